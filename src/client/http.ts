@@ -1,0 +1,61 @@
+import { ERROR_CODES, type ErrorBody, HoldfastError, messageOf } from '../protocol/errors.ts';
+import { carriesBody, type Route } from '../protocol/routes.ts';
+import type { HttpRequest, HttpResponse, Transport } from './transport.ts';
+
+export interface Endpoint {
+  transport: Transport;
+  token: string;
+}
+
+/** Spreads an operation's input over the path, the query and the body. */
+export function toRequest(route: Route, input: Record<string, unknown>): HttpRequest {
+  const fields = { ...input };
+  const take = (name: string) => {
+    const value = fields[name];
+    delete fields[name];
+    return value;
+  };
+  const path = route.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(String(take(name))));
+  const request = { method: route.method, path: `/api${path}`, headers: {} };
+  const withBody = (body: unknown) => ({ body: JSON.stringify(body), headers: { 'content-type': 'application/json' } });
+  if (carriesBody(route) && !route.bodyField) return { ...request, ...withBody(fields) };
+
+  const body = route.bodyField ? withBody(take(route.bodyField)) : undefined;
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  const query = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)])).toString();
+  return { ...request, ...body, path: query ? `${request.path}?${query}` : request.path };
+}
+
+/** Gives a successful response, or throws the server's error. */
+export async function open({ transport, token }: Endpoint, request: HttpRequest): Promise<HttpResponse> {
+  const headers = { ...request.headers, authorization: `Bearer ${token}` };
+  const response = await transport({ ...request, headers }).catch((cause) => failed(request, cause));
+  if (response.status < 300) return response;
+  throw errorIn(await readText(response, request), response.status);
+}
+
+export async function readText({ chunks }: HttpResponse, request: HttpRequest): Promise<string> {
+  let text = '';
+  try {
+    for await (const chunk of chunks) text += chunk;
+  } catch (cause) {
+    failed(request, cause);
+  }
+  return text;
+}
+
+function failed({ signal }: HttpRequest, cause: unknown): never {
+  signal?.throwIfAborted();
+  if (cause instanceof HoldfastError) throw cause;
+  throw new HoldfastError('unreachable', `The Holdfast server did not answer: ${messageOf(cause)}`, { cause });
+}
+
+function errorIn(text: string, status: number): HoldfastError {
+  try {
+    const { code, message, delivery, tasks } = (JSON.parse(text) as { error: ErrorBody }).error;
+    return new HoldfastError(Object.hasOwn(ERROR_CODES, code) ? code : 'internal', message, { delivery, tasks });
+  } catch {
+    // A proxy in front of a server that is down answers with a page of its own.
+    return new HoldfastError('unreachable', `Something other than Holdfast answered, with status ${status}.`);
+  }
+}
