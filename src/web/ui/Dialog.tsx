@@ -1,0 +1,89 @@
+import { Dialog as Base } from '@base-ui/react/dialog';
+import { X } from 'lucide-react';
+import { Fragment, type ReactNode, Suspense } from 'react';
+import { Button, IconButton } from './Button.tsx';
+import { createStore, useStore } from './store.ts';
+
+interface DialogProps {
+  title: string;
+  onClose(): void;
+  /** The buttons along the bottom. */
+  actions?: ReactNode;
+  wide?: boolean;
+  children: ReactNode;
+}
+
+/** Open for as long as it is mounted. */
+export function Dialog({ title, onClose, actions, wide, children }: DialogProps) {
+  return (
+    <Base.Root open onOpenChange={onClose}>
+      <Base.Portal>
+        <Base.Backdrop className="backdrop" />
+        <Base.Popup className="dialog" data-wide={wide || undefined}>
+          <Base.Title className="dialog-title">{title}</Base.Title>
+          <div className="dialog-body">{children}</div>
+          {actions && <div className="dialog-actions">{actions}</div>}
+          <IconButton className="dialog-close" icon={X} label="Close" onClick={onClose} />
+        </Base.Popup>
+      </Base.Portal>
+    </Base.Root>
+  );
+}
+
+const opened = createStore<{ key: number; element: ReactNode }[]>([]);
+let lastKey = 0;
+
+/** Shows a dialog from anywhere, such as a menu that is about to unmount. The element may be lazy. */
+export function openDialog(render: (close: () => void) => ReactNode): void {
+  const key = ++lastKey;
+  const close = () => opened.set(opened.get().filter((dialog) => dialog.key !== key));
+  opened.set([...opened.get(), { key, element: render(close) }]);
+}
+
+export const isDialogOpen = (): boolean => opened.get().length > 0;
+
+export function DialogHost() {
+  return useStore(opened).map(({ key, element }) => (
+    <Fragment key={key}>
+      <Suspense>{element}</Suspense>
+    </Fragment>
+  ));
+}
+
+interface Choice<Value> {
+  value: Value;
+  label: string;
+  variant?: 'primary' | 'danger';
+}
+
+/** Asks a person to pick one of a few actions. Cancelling gives undefined. */
+export function ask<const Value>(question: {
+  title: string;
+  body: ReactNode;
+  choices: Choice<Value>[];
+  cancel?: string;
+}): Promise<Value | undefined> {
+  return new Promise((resolve) =>
+    openDialog((close) => {
+      const answer = (value?: Value) => {
+        close();
+        resolve(value);
+      };
+      const actions = (
+        <>
+          <Button onClick={() => answer()}>{question.cancel ?? 'Cancel'}</Button>
+          {question.choices.map(({ value, label, variant }) => (
+            <Button key={label} variant={variant} onClick={() => answer(value)}>
+              {label}
+            </Button>
+          ))}
+        </>
+      );
+      return (
+        <Dialog title={question.title} onClose={() => answer()} actions={actions}>
+          {question.body}
+        </Dialog>
+      );
+    }),
+  );
+}
