@@ -26,6 +26,8 @@ const precompress: Plugin = {
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   plugins: [react(), precompress],
+  // As a module, the highlighter's worker can fetch each grammar when it needs it.
+  worker: { format: 'es' },
   build: {
     outDir,
     emptyOutDir: true,
