@@ -1,0 +1,78 @@
+import { closeSync, openSync, writeSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SEGMENT_BYTES, STAMP, segmentFile } from './run-folder.ts';
+
+const RETRY_MS = 500;
+const NEWLINE = 0x0a;
+
+/** Copies a stream into spool files in the current folder. On a full disk it makes the writer wait, and drops nothing. */
+export class SpoolWriter {
+  readonly #source: Readable;
+  readonly #onWritten: () => void;
+  readonly #unwritten: Buffer[] = [];
+  #position = 0;
+  #fd: number | undefined;
+  #atLineStart = true;
+  #stampedAt = 0;
+  #retrying: Promise<void> | undefined;
+
+  constructor(source: Readable, onWritten: () => void) {
+    this.#source = source;
+    this.#onWritten = onWritten;
+    source.on('data', (chunk: Buffer) => this.#take(chunk));
+  }
+
+  /** Waits out a full disk, and says whether there was one. */
+  async wasBlocked(): Promise<boolean> {
+    const retrying = this.#retrying;
+    await retrying;
+    return retrying !== undefined;
+  }
+
+  #take(chunk: Buffer): void {
+    const now = Date.now();
+    if (this.#atLineStart && now !== this.#stampedAt) {
+      this.#unwritten.push(Buffer.from(`${STAMP}${now}\n`));
+      this.#stampedAt = now;
+    }
+    this.#unwritten.push(chunk);
+    this.#atLineStart = chunk.at(-1) === NEWLINE;
+    if (!this.#flush()) this.#retrying ??= this.#retry();
+  }
+
+  async #retry(): Promise<void> {
+    this.#source.pause();
+    do await sleep(RETRY_MS);
+    while (!this.#flush());
+    this.#retrying = undefined;
+    this.#source.resume();
+  }
+
+  #flush(): boolean {
+    try {
+      for (let chunk = this.#unwritten[0]; chunk; chunk = this.#unwritten[0]) {
+        const written = this.#writeSome(chunk);
+        if (written === chunk.length) this.#unwritten.shift();
+        else this.#unwritten[0] = chunk.subarray(written);
+      }
+      return true;
+    } catch {
+      return false;
+    } finally {
+      this.#onWritten();
+    }
+  }
+
+  #writeSome(chunk: Buffer): number {
+    const room = SEGMENT_BYTES - (this.#position % SEGMENT_BYTES);
+    this.#fd ??= openSync(segmentFile(Math.floor(this.#position / SEGMENT_BYTES)), 'a', 0o600);
+    const written = writeSync(this.#fd, chunk, 0, Math.min(room, chunk.length));
+    this.#position += written;
+    if (written === room) {
+      closeSync(this.#fd);
+      this.#fd = undefined;
+    }
+    return written;
+  }
+}
