@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { agentInfoSchema, conversationSchema, offerSchema } from './agents.ts';
+import { agentInfoSchema, conversationSchema } from './agents.ts';
 import { eventSchema } from './events.ts';
 import { LIMITS } from './limits.ts';
 import { attachmentSchema } from './messages.ts';
@@ -53,7 +53,7 @@ export const runtimeOperations = {
   ),
   deleteSession: operation('Delete a session, ending its agent, tasks and leftovers', session, done),
   prepareSession: operation('Start its process ahead of a message, if a slot is free', session, done),
-  getOffer: operation('Get the models, modes and commands that its agent offers', session, offerSchema),
+  getOffer: operation('Get its agent, with the models, modes and commands on offer here', session, agentInfoSchema),
   changeSettings: operation(
     'Change settings; all of the change applies, or none',
     { ...session, settings: settingsPatchSchema, ifWorkRuns: z.enum(['refuse', 'defer', 'stop']).optional() },
