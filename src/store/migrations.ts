@@ -43,6 +43,25 @@ const MIGRATIONS = [
   );
 
   CREATE TABLE trusted_folders (path TEXT PRIMARY KEY);
+
+  CREATE TABLE passages (
+    id INTEGER PRIMARY KEY, session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    event INTEGER NOT NULL, role TEXT NOT NULL, source TEXT NOT NULL, text TEXT NOT NULL, words TEXT
+  );
+  CREATE INDEX passages_of_session ON passages (session);
+  CREATE INDEX passages_to_index ON passages (id) WHERE words IS NULL;
+  CREATE TABLE passage_progress (
+    session INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE, event INTEGER NOT NULL, runs TEXT NOT NULL
+  );
+  CREATE VIRTUAL TABLE passage_words USING fts5 (
+    words, content = passages, content_rowid = id, tokenize = ascii, prefix = '1 2', columnsize = 0
+  );
+  CREATE TRIGGER passage_indexed AFTER UPDATE OF words ON passages BEGIN
+    INSERT INTO passage_words (rowid, words) VALUES (new.id, new.words);
+  END;
+  CREATE TRIGGER passage_deleted AFTER DELETE ON passages WHEN old.words IS NOT NULL BEGIN
+    INSERT INTO passage_words (passage_words, rowid, words) VALUES ('delete', old.id, old.words);
+  END;
   `,
 ];
 
@@ -53,5 +72,7 @@ export function migrate(database: Database): void {
     throw new HoldfastError('version_mismatch', `${problem}. Upgrade Holdfast; nothing was changed.`);
   }
   if (format === MIGRATIONS.length) return;
-  database.transaction(() => database.exec(`${MIGRATIONS.slice(format).join('')} PRAGMA user_version = ${MIGRATIONS.length}`));
+  database.transaction(() =>
+    database.exec(`${MIGRATIONS.slice(format).join('')} PRAGMA user_version = ${MIGRATIONS.length}`),
+  );
 }

@@ -3,17 +3,20 @@ import type { Session, SessionState } from '../protocol/session.ts';
 import { toSession } from '../protocol/status.ts';
 import { Database } from './database.ts';
 import { migrate } from './migrations.ts';
+import { SearchIndex } from './search.ts';
 import { SessionStore } from './session-store.ts';
 
 export class Store {
+  readonly index: SearchIndex;
   readonly #database: Database;
 
   constructor(dataDir: string) {
     this.#database = new Database(join(dataDir, 'holdfast.db'));
+    this.index = new SearchIndex(this.#database);
     try {
       // NORMAL survives any crash of a process, and syncs the disk only at checkpoints.
       this.#database.exec('PRAGMA busy_timeout = 200; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
-      this.#database.exec('PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 16000000');
+      this.#database.exec('PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 16000000');
       migrate(this.#database);
     } catch (error) {
       this.#database.close();
@@ -58,6 +61,7 @@ export class Store {
   }
 
   close(): void {
+    this.index.close();
     this.#database.close();
   }
 }
