@@ -94,13 +94,20 @@ export interface Driver {
   rewindFiles?(anchor: string, preview: boolean): Promise<Rewind>;
 }
 
+/** An event with the time at which it happened, where the agent has kept that. */
+export type PastEvent = NewEvent & { at?: number };
+
 /** An agent's stored conversations, reached through its own interfaces. */
 export interface History {
   list(env: Environment): Promise<Omit<Conversation, 'agent'>[]>;
   /** What was said, as whole turns. */
-  read(conversation: string, env: Environment): Promise<NewEvent[]>;
+  read(conversation: string, env: Environment): Promise<PastEvent[]>;
   /** Copies a conversation up to a turn's anchor, or whole, and gives the copy's id. */
   fork(conversation: string, anchor: string | undefined, env: Environment): Promise<string>;
+  /** For an agent whose copies get new anchors: the copy's name for each of the original's. */
+  renamedAnchors?(copy: string, env: Environment): Promise<Record<string, string>>;
+  /** For an agent with no lock of its own: the pid of a process other than `ownPid` that has a conversation open. */
+  holder?(conversation: string, ownPid: number | null, env: Environment): Promise<number | undefined>;
   /** The program and arguments that continue it in a terminal. */
   terminalCommand(conversation: string): string[];
 }
