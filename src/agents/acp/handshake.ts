@@ -1,0 +1,85 @@
+import { AGENT_METHODS, type InitializeRequest, type McpServer, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
+import * as z from 'zod';
+import { HoldfastError } from '../../protocol/errors.ts';
+import { parseInput } from '../../protocol/parse.ts';
+import type { Settings } from '../../protocol/settings.ts';
+import type { LaunchContext } from '../adapter.ts';
+import { type JsonRpc, RpcError } from '../json-rpc.ts';
+import { greetingSchema, sessionSchema } from './frames.ts';
+import type { AcpLink } from './memory.ts';
+import { applyPicked, learnPickers } from './pickers.ts';
+
+const RESOURCE_NOT_FOUND = -32002;
+
+const pairs = z
+  .record(z.string(), z.string())
+  .default({})
+  .transform((record) => Object.entries(record).map(([name, value]) => ({ name, value })));
+
+const mcpServerSchema = z.union(
+  [
+    z.object({ command: z.string(), args: z.array(z.string()).default([]), env: pairs }),
+    z.object({ type: z.enum(['http', 'sse']).default('http'), url: z.string(), headers: pairs }),
+  ],
+  'needs a `command` with optional `args` and `env`, or a `url` with optional `type` and `headers`',
+);
+
+/** Throws `invalid_request` for a server that the protocol cannot describe. */
+export function mcpServersOf({ mcpServers = {} }: Settings): McpServer[] {
+  const parsed = parseInput(z.object({ mcpServers: z.record(z.string(), mcpServerSchema) }), { mcpServers });
+  return Object.entries(parsed.mcpServers).map(([name, server]) => ({ name, ...server }));
+}
+
+async function greet(link: AcpLink, rpc: JsonRpc) {
+  // The agent keeps its own files and shells, since those must go on while no Holdfast runs.
+  const hello: InitializeRequest = {
+    protocolVersion: PROTOCOL_VERSION,
+    clientCapabilities: { session: { notices: {} } },
+  };
+  const greeting = greetingSchema.safeParse(await rpc.call(AGENT_METHODS.initialize, hello)).data;
+  if (greeting?.protocolVersion !== PROTOCOL_VERSION) {
+    throw new HoldfastError('agent_failed', `The agent does not speak version ${PROTOCOL_VERSION} of ACP.`);
+  }
+  link.step(() => {
+    link.memory.version = greeting.agentInfo?.version;
+    link.memory.takesImages = !!greeting.agentCapabilities?.promptCapabilities?.image;
+  });
+  const { sessionCapabilities, loadSession } = greeting.agentCapabilities ?? {};
+  if (sessionCapabilities?.resume) return AGENT_METHODS.session_resume;
+  return loadSession ? AGENT_METHODS.session_load : undefined;
+}
+
+/** Opens or resumes the conversation, and puts the settings in force: agents forget some of them over a resume. */
+export async function shakeHands(
+  link: AcpLink,
+  rpc: JsonRpc,
+  { settings, conversation }: LaunchContext,
+): Promise<void> {
+  const resumeMethod = await greet(link, rpc);
+  const place = { cwd: settings.cwd, mcpServers: mcpServersOf(settings) };
+  const open = async (method: string, sessionId?: string) => {
+    const report = sessionSchema.parse((await rpc.call(method, { ...place, sessionId })) ?? {});
+    link.step(() => {
+      link.memory.sessionId = sessionId ?? report.sessionId ?? '';
+      learnPickers(link, report);
+    });
+  };
+  const startAfresh = async (why: string) => {
+    await open(AGENT_METHODS.session_new);
+    link.step(() => {
+      link.memory.costUsd = 0;
+      link.emit({ type: 'notice', kind: 'warning', text: `${why} It goes on with no memory of what was said before.` });
+    });
+  };
+
+  if (!conversation) await open(AGENT_METHODS.session_new);
+  else if (!resumeMethod) await startAfresh('This agent cannot resume a conversation.');
+  else {
+    await open(resumeMethod, conversation).catch((error: unknown) => {
+      // Any other failure may pass, and the conversation is worth another try.
+      if (!(error instanceof RpcError && error.code === RESOURCE_NOT_FOUND)) throw error;
+      return startAfresh('The agent no longer has this conversation.');
+    });
+  }
+  await applyPicked(link, rpc, settings, ['model', 'permissionMode']);
+}

@@ -1,0 +1,55 @@
+import type { Adapter, Environment, LaunchContext } from '../adapter.ts';
+import { findProgram } from '../find-program.ts';
+import { connect } from './driver.ts';
+import { mcpServersOf } from './handshake.ts';
+import { type Memory, newMemory } from './memory.ts';
+
+export interface AcpAgent {
+  id: string;
+  name: string;
+  /** A program's name, or its absolute path, which may start with `~`. */
+  command: string;
+  /** What makes it speak ACP on its standard input and output. */
+  args?: string[];
+  /** Variables to add to its environment. */
+  env?(context: LaunchContext): Environment | Promise<Environment>;
+  /** Folders of its own installer. */
+  folders?: string[];
+  /** Sentences for a person. */
+  install?: string;
+  logIn?: string;
+}
+
+/** An adapter for any program that speaks version 1 of the Agent Client Protocol. */
+export function acp(agent: AcpAgent): Adapter<Memory> {
+  const { id, name, args = [], install = 'Check its `command`.', logIn = `Log in to ${name} in a terminal.` } = agent;
+  return {
+    id,
+    name,
+    capabilities: {
+      settings: {
+        model: 'next_turn',
+        effort: 'next_turn',
+        permissionMode: 'next_turn',
+        cwd: 'new_process',
+        env: 'new_process',
+        mcpServers: 'new_process',
+        extraArgs: 'new_process',
+      },
+      steer: false,
+      tasks: false,
+      moveToBackground: false,
+      import: false,
+      fork: false,
+      rewindFiles: false,
+    },
+    validate: mcpServersOf,
+    launch: async (context) => ({
+      command: findProgram({ ...agent, install }, context.env),
+      args: [...args, ...(context.settings.extraArgs ?? [])],
+      env: { ...context.env, ...(await agent.env?.(context)) },
+    }),
+    newMemory,
+    connect: (link) => connect(link, logIn),
+  };
+}
