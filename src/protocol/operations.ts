@@ -128,8 +128,8 @@ export const runtimeOperations = {
     z.object({ fileName: z.string(), text: z.string() }),
   ),
   search: operation(
-    'Search the text of all sessions',
-    { q: z.string().max(10_000) },
+    'Search the text of all sessions; `local` leaves out other machines',
+    { q: z.string().max(10_000), local: flag },
     z.object({ results: z.array(searchResultSchema) }),
   ),
   forkSession: operation(

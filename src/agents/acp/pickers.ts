@@ -71,10 +71,7 @@ function callThatSets(name: Picked, { configId }: Picker, value: string): [metho
     : [AGENT_METHODS.session_set_mode, { modeId: value }];
 }
 
-/**
- * Puts the named settings in force. An effort that was not named in this change, and that the model lacks, is passed
- * over, so that it never stands in the way of a change of model.
- */
+/** Puts the named settings in force. An earlier effort that this model lacks is passed over, not refused. */
 export async function applyPicked(
   link: AcpLink,
   rpc: JsonRpc,
@@ -89,7 +86,8 @@ export async function applyPicked(
     const value = settings[name] ?? defaults[name];
     if (value === undefined || value === picker?.current) continue;
 
-    const demanded = named && settings[name] !== undefined;
+    const isEarlierEffort = name === 'effort' && (!named || value === link.state.settings.effort);
+    const demanded = settings[name] !== undefined && !isEarlierEffort;
     if (!demanded && !byId(picker?.choices ?? [], value)) continue;
     if (!picker) throw new HoldfastError('settings_refused', `The agent offers no choice of ${name} here.`);
     const [method, params] = callThatSets(name, picker, value);

@@ -1,0 +1,35 @@
+import { request as httpRequest } from 'node:http';
+import { createServer, type Http2ServerRequest, type Http2ServerResponse } from 'node:http2';
+import { Duplex, pipeline, type Readable, type Writable } from 'node:stream';
+import { GREETING, HTTP2_OPTIONS, widenWindow } from './wire.ts';
+
+const PASSED_HEADERS = ['content-type', 'last-event-id'];
+
+/**
+ * The far end of a link: passes requests from `input` to this machine's server, and resolves when `input` ends.
+ * It adds the token itself, so neither machine ever learns the other's.
+ */
+export function bridge({ url, token }: { url: string; token: string }, input: Readable, output: Writable): Promise<void> {
+  const { hostname, port } = new URL(url);
+
+  function pass(request: Http2ServerRequest, response: Http2ServerResponse): void {
+    const passed = Object.entries(request.headers).filter(([name]) => PASSED_HEADERS.includes(name));
+    const headers = { ...Object.fromEntries(passed), authorization: `Bearer ${token}` };
+    const onward = httpRequest({ hostname, port, method: request.method, path: request.url, headers, agent: false });
+    const fail = (error?: Error | null) => error && response.stream.destroy(error);
+    onward.on('error', fail).on('response', (answer) => {
+      response.writeHead(answer.statusCode ?? 502);
+      answer.on('error', fail).pipe(response.stream);
+    });
+    response.on('close', () => onward.destroy());
+    pipeline(request, onward, () => {});
+  }
+
+  return new Promise((resolve) => {
+    const server = createServer(HTTP2_OPTIONS, pass);
+    server.on('session', (session) => widenWindow(session.on('close', resolve)));
+    input.on('end', resolve);
+    output.write(GREETING);
+    server.emit('connection', Duplex.from({ readable: input, writable: output }));
+  });
+}

@@ -1,0 +1,63 @@
+import { spawn } from 'node:child_process';
+import { Duplex, type Readable } from 'node:stream';
+import { HoldfastError, messageOf } from '../../protocol/errors.ts';
+import type { Address } from './address.ts';
+import { sshArguments } from './ssh-command.ts';
+import { sshFailure } from './ssh-failure.ts';
+import { GREETING } from './wire.ts';
+
+/**
+ * Runs ssh beside a watcher that ends their process group once descriptor 3 closes. So ssh and its jump hosts go when
+ * the server does, even by `kill -9` and even if the far side never answers.
+ */
+const WITH_LIFELINE = '(read -r _ <&3; kill -TERM -$$) </dev/null >/dev/null 2>&1 & exec ssh "$@" 3<&-';
+
+export interface SshLink {
+  /** Bytes to and from the bridge. */
+  stream: Duplex;
+  /** Resolves with the reason when ssh has ended. */
+  ended: Promise<HoldfastError>;
+}
+
+/** Resolves when the bridge there is ready, and rejects with the reason if ssh ends first. `signal` ends ssh. */
+export async function openSsh(address: Address, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<SshLink> {
+  signal.throwIfAborted();
+  // Detached, it has a group of its own and no terminal to prompt on.
+  const ssh = spawn('/bin/sh', ['-c', WITH_LIFELINE, 'sh', ...sshArguments(address)], {
+    env,
+    detached: true,
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+  });
+  let stderr = '';
+  const ended = new Promise<HoldfastError>((resolve) => {
+    ssh.on('error', (cause) => resolve(new HoldfastError('unreachable', `ssh did not start: ${messageOf(cause)}`)));
+    ssh.on('close', (status) => resolve(sshFailure(address, status, stderr)));
+  });
+  if (ssh.pid === undefined) throw await ended;
+
+  const cutLifeline = () => ssh.stdio[3]?.destroy();
+  ssh.on('exit', cutLifeline);
+  signal.addEventListener('abort', () => {
+    cutLifeline();
+    ssh.stdout.destroy();
+  });
+  ssh.stderr.setEncoding('utf8').on('data', (text) => (stderr = `${stderr}${text}`.slice(-4000)));
+
+  const failure = await Promise.race([skipToGreeting(ssh.stdout), ended]);
+  if (failure) throw failure;
+  return { stream: Duplex.from({ readable: ssh.stdout, writable: ssh.stdin }).on('error', () => {}), ended };
+}
+
+function skipToGreeting(output: Readable): Promise<undefined> {
+  return new Promise((resolve) => {
+    let seen = Buffer.alloc(0);
+    output.on('data', function look(chunk: Buffer) {
+      seen = Buffer.concat([seen.subarray(-GREETING.length), chunk]);
+      const at = seen.indexOf(GREETING);
+      if (at < 0) return;
+      output.off('data', look).pause();
+      output.unshift(seen.subarray(at + GREETING.length));
+      resolve(undefined);
+    });
+  });
+}
