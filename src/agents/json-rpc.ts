@@ -33,13 +33,15 @@ const frameSchema = z.object({
     .nullish(),
 });
 
+type Wire = Pick<Link<unknown>, 'write' | 'post' | 'closed'>;
+
 /** JSON-RPC over a link. `envelope` goes into every frame; give `{}` for a peer that omits the version. */
 export class JsonRpc {
-  readonly #link: Link<unknown>;
+  readonly #link: Wire;
   readonly #envelope: object;
   readonly #calls: PendingCalls;
 
-  constructor(link: Link<unknown>, envelope: object = { jsonrpc: '2.0' }) {
+  constructor(link: Wire, envelope: object = { jsonrpc: '2.0' }) {
     this.#link = link;
     this.#envelope = envelope;
     this.#calls = new PendingCalls(link.closed);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { EventOf } from '../protocol/events.ts';
 import { byId } from '../protocol/fold.ts';
-import type { TaskEnd } from '../protocol/tasks.ts';
+import type { Task, TaskEnd } from '../protocol/tasks.ts';
 import type { TurnCause } from '../protocol/turns.ts';
 import type { Link } from './adapter.ts';
 
@@ -25,13 +25,20 @@ export function startParagraph(link: AnyLink): void {
   if (link.state.turn?.hasText) link.emit({ type: 'text.delta', text: '\n\n' });
 }
 
+/** Whether a person has asked for the end of this task, or of the subagent that started it. */
+export function isStoppedByUser({ state: { tasks, endedTasks } }: AnyLink, { stopping, parentId }: Task): boolean {
+  return !!(stopping || byId(tasks, parentId)?.stopping) || byId(endedTasks, parentId)?.endedBy === 'user';
+}
+
+export function enderOf(link: AnyLink, task: Task, outcome: TaskEnd['outcome']): TaskEnd['endedBy'] {
+  if (outcome !== 'stopped') return 'itself';
+  return isStoppedByUser(link, task) ? 'user' : 'agent';
+}
+
 /** Ends a task, and works out who ended it. One that a person stopped is not expected to wake the agent. */
 export function endTask(link: AnyLink, taskId: string, outcome: TaskEnd['outcome'], summary?: string): void {
-  const { tasks, endedTasks } = link.state;
-  const task = byId(tasks, taskId);
+  const task = byId(link.state.tasks, taskId);
   if (!task) return;
-  const withParent = byId(tasks, task.parentId)?.stopping || byId(endedTasks, task.parentId)?.endedBy === 'user';
-  const stopper = task.stopping || withParent ? 'user' : 'agent';
-  const endedBy = outcome === 'stopped' ? stopper : 'itself';
+  const endedBy = enderOf(link, task, outcome);
   link.emit({ type: 'task.ended', taskId, outcome, endedBy, summary, wakes: endedBy !== 'user' });
 }

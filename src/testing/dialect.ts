@@ -1,6 +1,6 @@
 import type { Entry, Reply } from './script.ts';
 
-type Content = string | { type: string; text?: string }[] | null;
+type Content = string | { type: string; text?: string; encrypted_content?: string }[] | null;
 
 /** A message, or in the Responses API any item of the input. */
 export interface ModelMessage {
@@ -44,7 +44,10 @@ export const hasText = ({ say, words }: Reply): boolean => !!(say || words);
 
 /** The last text of a message that `isPrompt`, as a list of at most one entry. */
 export function promptIn({ content }: ModelMessage, isPrompt: (text: string) => boolean): Entry[] {
-  const texts = typeof content === 'string' ? [content] : (content ?? []).flatMap(({ text }) => text ?? []);
+  const texts =
+    typeof content === 'string'
+      ? [content]
+      : (content ?? []).flatMap((part) => part.text ?? part.encrypted_content ?? []);
   const text = texts.findLast(isPrompt);
   return text === undefined ? [] : [{ from: 'user', text }];
 }
