@@ -14,7 +14,10 @@ export const addressSchema = z.object({
   name: z
     .string()
     .trim()
-    .regex(/^[\p{L}\p{N}][\p{L}\p{N}._ -]{0,49}$/u, 'use up to 50 letters, digits, spaces, dots, dashes and underscores'),
+    .regex(
+      /^[\p{L}\p{N}][\p{L}\p{N}._ -]{0,49}$/u,
+      'use up to 50 letters, digits, spaces, dots, dashes and underscores',
+    ),
   destination: z
     .string()
     .trim()

@@ -9,7 +9,11 @@ const PASSED_HEADERS = ['content-type', 'last-event-id'];
  * The far end of a link: passes requests from `input` to this machine's server, and resolves when `input` ends.
  * It adds the token itself, so neither machine ever learns the other's.
  */
-export function bridge({ url, token }: { url: string; token: string }, input: Readable, output: Writable): Promise<void> {
+export function bridge(
+  { url, token }: { url: string; token: string },
+  input: Readable,
+  output: Writable,
+): Promise<void> {
   const { hostname, port } = new URL(url);
 
   function pass(request: Http2ServerRequest, response: Http2ServerResponse): void {

@@ -64,7 +64,10 @@ export class Fleet {
     const earlier = this.#hosts.get(address.name);
     const isUsed = earlier && (earlier.summary.state === 'online' || earlier.mirror.sessions.size > 0);
     if (isUsed && earlier.address.destination !== address.destination) {
-      throw new HoldfastError('conflict', `${address.name} already names ${earlier.address.destination}. Remove it first.`);
+      throw new HoldfastError(
+        'conflict',
+        `${address.name} already names ${earlier.address.destination}. Remove it first.`,
+      );
     }
     this.#owner.files.saveAddresses([...this.#addressesBut(address.name), address]);
     earlier?.close();
@@ -85,7 +88,12 @@ export class Fleet {
   /** A snapshot of the remote sessions, then what happens to them. */
   async *updates(signal: AbortSignal): AsyncGenerator<Update> {
     const backlog = new Backlog();
-    const snapshot = (): Update => ({ type: 'snapshot', sessions: this.sessions, hosts: this.summaries, problem: null });
+    const snapshot = (): Update => ({
+      type: 'snapshot',
+      sessions: this.sessions,
+      hosts: this.summaries,
+      problem: null,
+    });
     this.#readers.add(backlog);
     try {
       yield* backlog.read(snapshot, [signal, this.#closer.signal]);

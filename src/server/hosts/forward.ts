@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Abortable, Input, Output, RuntimeOperationName } from '../../protocol/api.ts';
 import { HoldfastError } from '../../protocol/errors.ts';
-import { eventSchema, type SessionEvent } from '../../protocol/events.ts';
+import { eventSchema } from '../../protocol/events.ts';
 import { runtimeOperations } from '../../protocol/operations.ts';
 import { type Session, sessionSchema } from '../../protocol/session.ts';
 import { badData, checked, checkedError, checkOwner } from './checks.ts';
@@ -58,7 +58,11 @@ export async function forward<Name extends RuntimeOperationName>(
   const given = await (host.api[name] as Call)(fields, options).catch((error) => Promise.reject(checkedError(error)));
   const answer = checked(output, given) as Output<Name>;
   if (output === sessionSchema) {
-    return (await stamped(host, answer as Session, CREATING.includes(name) ? undefined : fields.sessionId)) as Output<Name>;
+    return (await stamped(
+      host,
+      answer as Session,
+      CREATING.includes(name) ? undefined : fields.sessionId,
+    )) as Output<Name>;
   }
   return AMENDMENTS[name]?.(answer, host, fields.sessionId ?? '') ?? answer;
 }
@@ -71,7 +75,8 @@ async function stamped({ mirror, address }: RemoteHost, session: Session, askedF
   return { ...session, host: address.name };
 }
 
-const wasCut = (error: unknown): error is HoldfastError => error instanceof HoldfastError && error.code === 'unreachable';
+const wasCut = (error: unknown): error is HoldfastError =>
+  error instanceof HoldfastError && error.code === 'unreachable';
 
 /** A send whose answer was lost goes again under the same id, which the host takes only once. */
 export async function forwardSend(host: RemoteHost, input: Input<'sendMessage'>, options: Abortable) {
@@ -102,9 +107,11 @@ export async function* forwardEvents(host: RemoteHost, sessionId: string, after:
   while (host.mirror.sessions.has(sessionId)) {
     try {
       for await (const batch of host.api.events({ sessionId, after: seen }, { signal })) {
-        const events: SessionEvent[] = checked(eventsSchema, batch).filter(({ id }) => id > seen && (seen = id));
+        const events = checked(eventsSchema, batch);
         checkOwner(sessionId, events);
-        if (events.length > 0) yield events;
+        if (events.some(({ id }, index) => id <= (events[index - 1]?.id ?? seen))) throw badData('events out of order');
+        seen = events.at(-1)?.id ?? seen;
+        yield events;
       }
       return;
     } catch (error) {

@@ -3,7 +3,7 @@ import type { Update } from '../../protocol/updates.ts';
 
 type Source = (signal: AbortSignal) => AsyncIterable<Update>;
 
-export const newestFirst = (sessions: Session[]): Session[] => sessions.toSorted((a, b) => b.updatedAt - a.updatedAt);
+export const newestFirst = (sessions: Session[]): Session[] => sessions.toSorted((a, b) => b.createdAt - a.createdAt);
 
 /** One stream of updates from two. A snapshot replaces everything, so when either gives another, both start again. */
 export async function* mergeUpdates(local: Source, remote: Source, signal?: AbortSignal): AsyncGenerator<Update> {
@@ -13,7 +13,9 @@ export async function* mergeUpdates(local: Source, remote: Source, signal?: Abor
     signal?.addEventListener('abort', endRound);
     const sources = [local, remote].map((source) => source(round.signal)[Symbol.asyncIterator]());
     try {
-      const [own, others] = await Promise.all(sources.map(async (source): Promise<Update | undefined> => (await source.next()).value));
+      const [own, others] = await Promise.all(
+        sources.map(async (source): Promise<Update | undefined> => (await source.next()).value),
+      );
       if (own?.type !== 'snapshot' || others?.type !== 'snapshot') return;
       yield { ...own, sessions: newestFirst([...own.sessions, ...others.sessions]), hosts: others.hosts };
       for await (const { done, value } of interleave(sources)) {

@@ -70,7 +70,8 @@ export class RemoteHost {
       if (this.#api && Date.now() - began > SOUND_MS) retryMs = FIRST_RETRY_MS;
       this.#api = undefined;
       this.#stand({ state: 'offline', problem: plain(failure.message) });
-      const waitMs = failure.code === 'forbidden' ? RETRY_FOR_PERSON_MS : failure.needsPerson ? LONGEST_RETRY_MS : retryMs;
+      const waitMs =
+        failure.code === 'forbidden' ? RETRY_FOR_PERSON_MS : failure.needsPerson ? LONGEST_RETRY_MS : retryMs;
       await sleep(waitMs, undefined, { signal }).catch(() => {});
     }
   }

@@ -9,6 +9,9 @@ export const GREETING = '\nHOLDFAST BRIDGE\n';
 const WINDOW_BYTES = 4 * 1024 * 1024;
 
 /** `maxSessionMemory` is in megabytes, and must hold several of the largest requests. */
-export const HTTP2_OPTIONS = { maxSessionMemory: 512, settings: { initialWindowSize: WINDOW_BYTES, enablePush: false } };
+export const HTTP2_OPTIONS = {
+  maxSessionMemory: 512,
+  settings: { initialWindowSize: WINDOW_BYTES, enablePush: false },
+};
 
 export const widenWindow = (session: Http2Session): void => session.setLocalWindowSize(4 * WINDOW_BYTES);
