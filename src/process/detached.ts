@@ -6,7 +6,17 @@ import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { MARKER_VARIABLE } from './marker.ts';
-import { DELIVER, END, EXIT_FILE, type Exit, inboxFile, LISTENING, type Program, SOCKET, type Started } from './run-folder.ts';
+import {
+  DELIVER,
+  END,
+  EXIT_FILE,
+  type Exit,
+  inboxFile,
+  LISTENING,
+  type Program,
+  SOCKET,
+  type Started,
+} from './run-folder.ts';
 
 /** The shortest limit on a socket's path among the supported systems. */
 const SOCKET_PATH_BYTES = 103;

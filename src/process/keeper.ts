@@ -7,7 +7,17 @@ import { createServer, type Socket } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LineSplitter } from './lines.ts';
-import { DELIVER, END, EXIT_FILE, type Exit, inboxFile, LISTENING, type Program, SOCKET, type Started } from './run-folder.ts';
+import {
+  DELIVER,
+  END,
+  EXIT_FILE,
+  type Exit,
+  inboxFile,
+  LISTENING,
+  type Program,
+  SOCKET,
+  type Started,
+} from './run-folder.ts';
 import { SpoolWriter } from './spool-writer.ts';
 
 const GRACE_MS = 3000;

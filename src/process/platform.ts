@@ -103,7 +103,9 @@ function markedByPs(selection: string[]): ProcessEntry[] {
       .flatMap((row) => {
         const [, pid, parentPid, groupId, birth = '', commandLine = ''] =
           /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(.{24})\s+(.*)$/.exec(row) ?? [];
-        return pid ? { pid: Number(pid), parentPid: Number(parentPid), groupId: Number(groupId), birth, commandLine } : [];
+        return pid
+          ? { pid: Number(pid), parentPid: Number(parentPid), groupId: Number(groupId), birth, commandLine }
+          : [];
       });
   // With -E the environment follows the command. Only that part counts: an argument may name a marker too.
   const withEnvironment = new Map(rows(['-E']).map(({ pid, commandLine }) => [pid, commandLine]));
@@ -122,7 +124,9 @@ const macos: Platform = {
     const ports = new Map<number, number[]>();
     if (pids.length === 0) return ports;
     let current: number[] = [];
-    for (const field of run('/usr/sbin/lsof', ['-anP', '-iTCP', '-sTCP:LISTEN', '-Fn', '-p', pids.join()]).split('\n')) {
+    for (const field of run('/usr/sbin/lsof', ['-anP', '-iTCP', '-sTCP:LISTEN', '-Fn', '-p', pids.join()]).split(
+      '\n',
+    )) {
       if (field.startsWith('p')) {
         current = [];
         ports.set(Number(field.slice(1)), current);

@@ -23,7 +23,10 @@ export class SpoolReader {
    * Calls back for a batch of whole lines from `position` on; a line past the size limit is null.
    * Gives the position after them, and whether more may be waiting.
    */
-  read(position: number, onLine: (line: string | null, writtenAt?: number) => void): { position: number; more: boolean } {
+  read(
+    position: number,
+    onLine: (line: string | null, writtenAt?: number) => void,
+  ): { position: number; more: boolean } {
     if (position !== this.#cursor - this.#lines.heldBytes) {
       this.#cursor = position;
       this.#lines = new LineSplitter(LIMITS.frameBytes);

@@ -64,6 +64,10 @@ export async function endProcesses(owner: string, pick: (entry: OwnProcess) => b
   }
 }
 
+export function killIfMarked(pid: number, runId: string): void {
+  if (parseMarker(platform.markedProcess(pid)?.marker)?.runId === runId) signal(pid, 'SIGKILL');
+}
+
 function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);

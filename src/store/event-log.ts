@@ -59,7 +59,13 @@ export class EventLog {
     let [rows, bytes, items] = [0, 0, 0];
     let isFull = false;
     for (let isAtEnd = false; !isFull && !isAtEnd; ) {
-      const batch = this.#database.json<[id: number, bytes: number, isText: number]>(sizes, ...scope, low, high, PAGE_ITEMS);
+      const batch = this.#database.json<[id: number, bytes: number, isText: number]>(
+        sizes,
+        ...scope,
+        low,
+        high,
+        PAGE_ITEMS,
+      );
       isAtEnd = batch.length < PAGE_ITEMS;
       for (const [id, size, isText] of batch) {
         isFull = rows >= PAGE_ROWS || bytes >= PAGE_BYTES || items >= PAGE_ITEMS;
@@ -71,7 +77,11 @@ export class EventLog {
     if (edge === undefined) return { events: [], next: null };
 
     const range = after === undefined ? [edge - 1, before] : [after, edge + 1];
-    const events = this.#database.json<SessionEvent>(`SELECT data ${from} AND id > ? AND id < ? ORDER BY id`, ...scope, ...range);
+    const events = this.#database.json<SessionEvent>(
+      `SELECT data ${from} AND id > ? AND id < ? ORDER BY id`,
+      ...scope,
+      ...range,
+    );
     return { events, next: isFull ? edge : null };
   }
 }

@@ -33,7 +33,12 @@ export function project(database: Database, session: number, event: SessionEvent
       break;
     }
     case 'request.closed':
-      database.run('INSERT OR REPLACE INTO closed_requests VALUES (?, ?, ?)', session, event.requestId, JSON.stringify(event));
+      database.run(
+        'INSERT OR REPLACE INTO closed_requests VALUES (?, ?, ?)',
+        session,
+        event.requestId,
+        JSON.stringify(event),
+      );
       break;
   }
 }

@@ -38,7 +38,8 @@ export class SessionStore {
     const [database, key] = [this.#database, this.#key];
     return database.transaction(() => {
       for (const [id, data] of messages) {
-        const sql = 'INSERT INTO messages (session, id, data) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data';
+        const sql =
+          'INSERT INTO messages (session, id, data) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data';
         database.run(sql, key, id, data);
       }
       let bytes = 0;
@@ -47,7 +48,12 @@ export class SessionStore {
         project(database, key, event, state);
       }
       for (const [name, data] of records) {
-        database.run('INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data', key, name, data);
+        database.run(
+          'INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data',
+          key,
+          name,
+          data,
+        );
       }
       if (active !== undefined) {
         database.run('UPDATE sessions SET active = ?1 WHERE key = ?2 AND active != ?1', Number(active), key);

@@ -5,7 +5,12 @@ import type { Database } from './database.ts';
 const PAGE_TURNS = 50;
 const OPEN_END = Number.MAX_SAFE_INTEGER;
 
-type TurnRow = [started: EventOf<'turn.started'>, ended: EventOf<'turn.ended'> | null, messageIds: string[], text: string[]];
+type TurnRow = [
+  started: EventOf<'turn.started'>,
+  ended: EventOf<'turn.ended'> | null,
+  messageIds: string[],
+  text: string[],
+];
 
 /** Reads turns out of the log, which alone holds their text. */
 export class TurnIndex {

@@ -1,0 +1,25 @@
+import type { Input } from '../protocol/api.ts';
+import { HoldfastError } from '../protocol/errors.ts';
+import { findAdapter } from './agent-list.ts';
+import { adoptEnvironment } from './environment.ts';
+import { trustedFolder } from './folders.ts';
+import type { LiveSession } from './live-session.ts';
+import type { Sessions } from './sessions.ts';
+import { planChange } from './settings-change.ts';
+import { prepare } from './settings-commands.ts';
+
+export async function createSession(sessions: Sessions, input: Input<'createSession'>): Promise<LiveSession> {
+  const { context } = sessions;
+  const { settings, trust, title, environment } = input;
+  const adapter = findAdapter(context, input.agent);
+  if (settings.cwd === undefined)
+    throw new HoldfastError('invalid_request', 'settings.cwd: give the folder to work in');
+  const cwd = trustedFolder(context, settings.cwd, trust);
+  const { next } = planChange(context, adapter, { cwd }, settings);
+  const session = sessions.create(adapter.id, next, (created) => {
+    adoptEnvironment(created, environment);
+    if (title) created.journal.emit({ type: 'session.updated', change: { title } });
+  });
+  prepare(session);
+  return session;
+}

@@ -1,0 +1,95 @@
+import { readFile } from 'node:fs/promises';
+import type { Input, Output, RuntimeOperationName } from '../protocol/api.ts';
+import { HoldfastError } from '../protocol/errors.ts';
+import type { AgentList } from './agent-list.ts';
+import { addAttachment, attachmentPath } from './attachments.ts';
+import { createSession } from './creating.ts';
+import { describeFolder, trustedFolder } from './folders.ts';
+import type { LiveSession } from './live-session.ts';
+import { readLog, readTaskOutput } from './reading.ts';
+import { answerRequest } from './requests.ts';
+import { contentOf, editMessage, removeMessage, sendMessage, sendMessageNow } from './sending.ts';
+import type { Sessions } from './sessions.ts';
+import { changeSettings, prepare, setPending } from './settings-commands.ts';
+import { interrupt, stop, stopTask } from './stopping.ts';
+
+export type Handlers = {
+  [Name in RuntimeOperationName]: (input: Input<Name>) => Output<Name> | Promise<Output<Name>>;
+};
+
+/** What each operation does, given input that is already checked. */
+export function handlersFor(sessions: Sessions, agents: AgentList): Partial<Handlers> {
+  const { context } = sessions;
+  type Action<Given, Result> = (session: LiveSession, input: Given) => Result;
+
+  const query =
+    <Given extends { sessionId: string }, Result>(action: Action<Given, Result>) =>
+    (input: Given) =>
+      action(sessions.get(input.sessionId), input);
+
+  const command = <Given extends { sessionId: string }>(action: Action<Given, unknown>) =>
+    query(async (session, input: Given) => {
+      await action(session, input);
+      return {};
+    });
+
+  /** A command that answers with the session as it is afterwards. */
+  const change = <Given extends { sessionId: string }>(action: Action<Given, unknown>) =>
+    query(async (session, input: Given) => {
+      await action(session, input);
+      return session.snapshot();
+    });
+
+  return {
+    listSessions: () => ({ sessions: context.store.sessions() }),
+    createSession: async (input) => (await createSession(sessions, input)).snapshot(),
+    getSession: query((session) => session.snapshot()),
+    updateSession: change(({ journal }, { sessionId, ...labels }) => {
+      const given = Object.entries(labels).filter(([, value]) => value !== undefined);
+      journal.emit({ type: 'session.updated', change: Object.fromEntries(given) });
+    }),
+    deleteSession: command(({ id }) => sessions.delete(id)),
+    prepareSession: command(prepare),
+    getOffer: query((session) => agents.ofSession(session)),
+    changeSettings: change(changeSettings),
+    cancelPendingSettings: change((session) => session.inOrder(() => setPending(session, null))),
+
+    sendMessage: query(async (session, input) => ({ id: await sendMessage(session, input) })),
+    getMessage: query((session, { messageId }) => ({ text: contentOf(session, messageId).text })),
+    editMessage: command((session, { messageId, text }) => editMessage(session, messageId, text)),
+    removeMessage: command((session, { messageId }) => removeMessage(session, messageId)),
+    sendMessageNow: command((session, { messageId }) => sendMessageNow(session, messageId)),
+    addAttachment: query(addAttachment),
+    getAttachment: query(async (session, { attachmentId }) => ({
+      data: await readFile(attachmentPath(session, attachmentId), 'base64'),
+    })),
+
+    interrupt: command(interrupt),
+    stop: command(stop),
+    answerRequest: command((session, { sessionId, requestId, ...answer }) => answerRequest(session, requestId, answer)),
+    listTasks: query(({ state, journal }) => ({
+      tasks: state.tasks,
+      ended: journal.store.endedTasks().filter(({ id }) => !state.tasks.some((task) => task.id === id)),
+    })),
+    stopTask: command((session, { taskId }) => stopTask(session, taskId)),
+    getTaskOutput: query((session, { taskId, after }) => readTaskOutput(session, taskId, after)),
+    moveToBackground: command((session, { toolId }) => {
+      const move = session.process?.driver.moveToBackground?.(toolId);
+      if (!move)
+        throw new HoldfastError('unsupported', 'This session has no command that can be moved to the background.');
+      return session.answerTo('the request', move);
+    }),
+
+    listTurns: query(({ journal: { store } }, { before, messageId }) => ({
+      turns: messageId ? store.turns.ofMessage(messageId) : store.turns.page(before),
+    })),
+    getLog: query(readLog),
+
+    getFolder: ({ path }) => describeFolder(context, path),
+    trustFolder: ({ path }) => {
+      trustedFolder(context, path, true);
+      return {};
+    },
+    listAgents: async ({ refresh }) => ({ agents: await agents.all(refresh) }),
+  };
+}

@@ -1,0 +1,4 @@
+export type { Adapter, Driver, History, Launch, LaunchContext, Link, Prompt } from '../agents/adapter.ts';
+export { claude } from '../agents/claude/adapter.ts';
+export * from '../protocol/index.ts';
+export { createRuntime, type Runtime, type RuntimeOptions } from './runtime.ts';

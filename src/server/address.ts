@@ -1,0 +1,25 @@
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Where a data folder's server listens, or last listened. */
+export interface Address {
+  port: number;
+  /** Null after a clean stop. After a crash it is stale, and may by now be another program's. */
+  pid: number | null;
+}
+
+export const urlOf = (port: number): string => `http://127.0.0.1:${port}`;
+
+export function readAddress(dataDir: string): Address | undefined {
+  try {
+    return JSON.parse(readFileSync(join(dataDir, 'server.json'), 'utf8'));
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeAddress(dataDir: string, address: Address): void {
+  const path = join(dataDir, 'server.json');
+  writeFileSync(`${path}.new`, JSON.stringify(address), { mode: 0o600 });
+  renameSync(`${path}.new`, path);
+}

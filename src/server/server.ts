@@ -1,0 +1,120 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import manifest from '../../package.json' with { type: 'json' };
+import { claude } from '../agents/claude/adapter.ts';
+import type { ServerApi } from '../protocol/api.ts';
+import { HoldfastError } from '../protocol/errors.ts';
+import { serverOperations } from '../protocol/operations.ts';
+import { parseInput } from '../protocol/parse.ts';
+import { PROTOCOL_VERSION } from '../protocol/routes.ts';
+import { createRuntime, type Runtime, type RuntimeOptions } from '../runtime/runtime.ts';
+import { Demo } from '../testing/demo/demo.ts';
+import { Access } from './access.ts';
+import { readAddress, urlOf, writeAddress } from './address.ts';
+import { createApp } from './app.ts';
+import { ensureToken } from './token.ts';
+
+const USUAL_PORT = 4653;
+
+export interface ServerOptions extends Pick<RuntimeOptions, 'dataDir' | 'idleTimeoutMs' | 'maxAgents'> {
+  /** 0 picks a free one. By default, the one that this data folder last had, so that open pages find it again. */
+  port?: number;
+  allowedOrigins?: string[];
+  claudePath?: string;
+}
+
+export interface RunningServer {
+  url: string;
+  token: string;
+  /** Resolves when the server has stopped, whoever asked for that. */
+  stopped: Promise<{ agentsLeft: number }>;
+  stop(agents?: 'leave' | 'end'): Promise<{ agentsLeft: number }>;
+}
+
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { dataDir, claudePath, allowedOrigins = [] } = options;
+  const demo = new Demo(dataDir);
+  const adapters = [demo.adapter, ...(claudePath ? [claude({ path: claudePath })] : [])];
+  const runtime = await createRuntime({ ...options, adapters }).catch((error) => explainInUse(error, dataDir));
+  const http = createServer();
+  try {
+    const token = ensureToken(dataDir);
+    const access = new Access(token, allowedOrigins);
+    const port = await listen(http, options.port, readAddress(dataDir)?.port);
+
+    let stopping: ReturnType<RunningServer['stop']> | undefined;
+    const stop: RunningServer['stop'] = (agents) => {
+      stopping ??= (async () => {
+        // Before the lock is released: after that, the address is the next server's to write.
+        publish(dataDir, port, null);
+        try {
+          return await runtime.close({ agents });
+        } finally {
+          await demo.close();
+          http.close();
+          // The answer to a request for shutdown goes out first.
+          setImmediate(() => http.closeAllConnections());
+        }
+      })();
+      return stopping;
+    };
+
+    const api = serverApi(runtime, { dataDir, access, demo, stop });
+    http.on('request', getRequestListener(createApp(api, access).fetch));
+    publish(dataDir, port, process.pid);
+    return { url: urlOf(port), token, stop, stopped: once(http, 'close').then(() => stop()) };
+  } catch (error) {
+    http.close();
+    await Promise.all([runtime.close(), demo.close()]);
+    throw error;
+  }
+}
+
+interface Parts extends Pick<RunningServer, 'stop'> {
+  dataDir: string;
+  access: Access;
+  demo: Demo;
+}
+
+function serverApi(runtime: Runtime, { dataDir, access, demo, stop }: Parts): ServerApi {
+  return {
+    ...runtime.api,
+    getServer: async () => ({ version: manifest.version, protocol: PROTOCOL_VERSION, pid: process.pid, dataDir }),
+    shutDown: (input: unknown) => stop(parseInput(serverOperations.shutDown.input, input).agents),
+    createSignInCode: async () => ({ code: access.createCode() }),
+    createDemo: () => demo.start(runtime.api),
+  } as unknown as ServerApi;
+}
+
+async function listen(http: Server, asked: number | undefined, last = USUAL_PORT): Promise<number> {
+  try {
+    await once(http.listen(asked ?? last, '127.0.0.1'), 'listening');
+    return (http.address() as AddressInfo).port;
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw cause;
+    if (asked === undefined) return listen(http, 0);
+    throw new HoldfastError('conflict', `Port ${asked} is in use. Choose another with --port, or 0 for any free one.`, {
+      cause,
+    });
+  }
+}
+
+/** A full disk must keep a server neither from starting nor from stopping. */
+function publish(dataDir: string, port: number, pid: number | null): void {
+  try {
+    writeAddress(dataDir, { port, pid });
+  } catch (error) {
+    console.error(error);
+  }
+}
+
+function explainInUse(error: unknown, dataDir: string): never {
+  const address = readAddress(dataDir);
+  if (!(error instanceof HoldfastError) || error.code !== 'data_folder_in_use' || !address?.pid) throw error;
+  throw new HoldfastError(
+    error.code,
+    `${error.message} Its server is on port ${address.port}; \`holdfast\` opens its page.`,
+  );
+}
