@@ -1,3 +1,4 @@
+export { type AcpAgent, acp } from '../agents/acp/index.ts';
 export type { Adapter, Driver, History, Launch, LaunchContext, Link, Prompt } from '../agents/adapter.ts';
 export { claude } from '../agents/claude/adapter.ts';
 export * from '../protocol/index.ts';

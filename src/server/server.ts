@@ -10,10 +10,12 @@ import { serverOperations } from '../protocol/operations.ts';
 import { parseInput } from '../protocol/parse.ts';
 import { PROTOCOL_VERSION } from '../protocol/routes.ts';
 import { createRuntime, type Runtime, type RuntimeOptions } from '../runtime/runtime.ts';
+import { readConfig } from '../store/config.ts';
 import { Demo } from '../testing/demo/demo.ts';
 import { Access } from './access.ts';
 import { readAddress, urlOf, writeAddress } from './address.ts';
 import { createApp } from './app.ts';
+import { type Hosts, withHosts } from './hosts/index.ts';
 import { ensureToken } from './token.ts';
 
 const USUAL_PORT = 4653;
@@ -39,9 +41,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const adapters = [demo.adapter, ...(claudePath ? [claude({ path: claudePath })] : [])];
   const runtime = await createRuntime({ ...options, adapters }).catch((error) => explainInUse(error, dataDir));
   const http = createServer();
+  let hosts: Hosts | undefined;
   try {
+    hosts = withHosts(runtime.api, { dataDir });
     const token = ensureToken(dataDir);
-    const access = new Access(token, allowedOrigins);
+    const access = new Access(token, [...allowedOrigins, ...(await readConfig(dataDir)).allowOrigins]);
     const port = await listen(http, options.port, readAddress(dataDir)?.port);
 
     let stopping: ReturnType<RunningServer['stop']> | undefined;
@@ -50,6 +54,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
         // Before the lock is released: after that, the address is the next server's to write.
         publish(dataDir, port, null);
         try {
+          hosts?.close();
           return await runtime.close({ agents });
         } finally {
           await demo.close();
@@ -61,12 +66,13 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       return stopping;
     };
 
-    const api = serverApi(runtime, { dataDir, access, demo, stop });
+    const api = serverApi(runtime, hosts, { dataDir, access, demo, stop });
     http.on('request', getRequestListener(createApp(api, access).fetch));
     publish(dataDir, port, process.pid);
     return { url: urlOf(port), token, stop, stopped: once(http, 'close').then(() => stop()) };
   } catch (error) {
     http.close();
+    hosts?.close();
     await Promise.all([runtime.close(), demo.close()]);
     throw error;
   }
@@ -78,14 +84,14 @@ interface Parts extends Pick<RunningServer, 'stop'> {
   demo: Demo;
 }
 
-function serverApi(runtime: Runtime, { dataDir, access, demo, stop }: Parts): ServerApi {
+function serverApi(runtime: Runtime, hosts: Hosts, { dataDir, access, demo, stop }: Parts): ServerApi {
   return {
-    ...runtime.api,
+    ...hosts.api,
     getServer: async () => ({ version: manifest.version, protocol: PROTOCOL_VERSION, pid: process.pid, dataDir }),
     shutDown: (input: unknown) => stop(parseInput(serverOperations.shutDown.input, input).agents),
     createSignInCode: async () => ({ code: access.createCode() }),
     createDemo: () => demo.start(runtime.api),
-  } as unknown as ServerApi;
+  };
 }
 
 async function listen(http: Server, asked: number | undefined, last = USUAL_PORT): Promise<number> {

@@ -16,7 +16,8 @@ test.each([undefined, '', '\uFEFF\r\n'])('takes %j as no configuration', async (
 });
 
 test('reads a file as an editor saves it', async () => {
-  const text = '\uFEFF{\r\n // mine\r\n "agents": { "x": { "command": "x", /* ! */ "env": { "PORT": 80, }, }, },\r\n}\r\n';
+  const text =
+    '\uFEFF{\r\n // mine\r\n "agents": { "x": { "command": "x", /* ! */ "env": { "PORT": 80, }, }, },\r\n}\r\n';
   expect((await read(text)).agents).toEqual({ x: { command: 'x', env: { PORT: '80' } } });
 });
 

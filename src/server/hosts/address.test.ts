@@ -13,6 +13,7 @@ test.each([
   ['ann@fe80::1', 'ann@fe80::1'],
 ])('reads %j as %s', (typed, destination) => expect(read(typed)).toBe(destination));
 
-test.each(['-oProxyCommand=id', 'ssh -F x box', 'box id', 'a@$(id)', 'a@`id`', 'a;b', 'a\nb', ''])('refuses %j', (typed) =>
-  expect(read(typed)).toBeUndefined(),
+test.each(['-oProxyCommand=id', 'ssh -F x box', 'box id', 'a@$(id)', 'a@`id`', 'a;b', 'a\nb', ''])(
+  'refuses %j',
+  (typed) => expect(read(typed)).toBeUndefined(),
 );
