@@ -1,0 +1,120 @@
+import { Bot, FilePen, FileText, Globe, ListChecks, Search, SquareTerminal, Wrench } from 'lucide-react';
+import { type ReactNode, use, useMemo } from 'react';
+import type { FileEdit, ToolCall } from '../../protocol/tools.ts';
+import type { CallRecord, ItemOf } from '../../protocol/transcript-items.ts';
+import { describeRequestState } from '../../protocol/transcript-wording.ts';
+import { api } from '../connection/api.ts';
+import { DiffStat } from '../content/DiffLines.tsx';
+import { countChanges, diffOfEdit } from '../content/diff.ts';
+import { Markdown } from '../content/Markdown.tsx';
+import { ToolDetail } from '../content/ToolDetail.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Elapsed } from '../ui/Elapsed.tsx';
+import { toastError } from '../ui/toast.tsx';
+import { ReadingContext } from './context.ts';
+import { Disclosure } from './Disclosure.tsx';
+import { Output } from './Output.tsx';
+import { Picture } from './Pictures.tsx';
+
+const KINDS = {
+  command: { icon: SquareTerminal, verb: 'Run' },
+  edit: { icon: FilePen, verb: 'Edit' },
+  read: { icon: FileText, verb: 'Read' },
+  search: { icon: Search, verb: 'Search' },
+  fetch: { icon: Globe, verb: 'Fetch' },
+  todo: { icon: ListChecks, verb: 'To-do' },
+  subagent: { icon: Bot, verb: 'Subagent' },
+  other: { icon: Wrench, verb: undefined },
+};
+
+const LONGEST_LABEL = 300;
+
+/** What is done, and what it is done to. */
+function labelOf({ kind, name, title, command, todos }: ToolCall, cwd: string): [lead: string, rest: string] {
+  const lead = KINDS[kind].verb ?? name;
+  if (command) return [command.startsWith(title.replace(/…$/, '')) ? lead : title, command];
+  if (!todos) return [lead, title === name ? '' : title.replaceAll(`${cwd}/`, '')];
+  const done = todos.filter(({ status }) => status === 'completed');
+  return [lead, `${done.length} of ${todos.length} done`];
+}
+
+function EditStat({ edits }: { edits: FileEdit[] }) {
+  return <DiffStat {...useMemo(() => countChanges(edits.flatMap(diffOfEdit)), [edits])} />;
+}
+
+function stateOf({ running, result, approval }: CallRecord): { text: string; tone?: 'warning' | 'danger' } | undefined {
+  if (approval && approval.closed?.answer?.decision !== 'allow') {
+    const [text = ''] = describeRequestState(approval).split(':');
+    return { text, tone: approval.closed ? undefined : 'warning' };
+  }
+  if (result?.failed) return { text: 'Failed', tone: 'danger' };
+  return running || result ? undefined : { text: 'Not finished' };
+}
+
+function Result({ call: { tool, result, approval } }: { call: CallRecord }) {
+  if (approval?.closed && !result) return <p className="sheet output-none">{describeRequestState(approval)}</p>;
+  if (!result) return null;
+  const { failed, output, images } = result;
+  // What these answer when they succeed only repeats the call.
+  if (!failed && (tool.edits || tool.todos || (images && !output))) return null;
+  if (!failed && tool.kind === 'subagent') return <Markdown text={output} />;
+  return (
+    <Output
+      text={output}
+      tail={tool.kind === 'command'}
+      path={tool.kind === 'read' && !failed ? tool.path : undefined}
+    />
+  );
+}
+
+export function CallRow({ item, call, steps }: { item: ItemOf<'work'>; call: CallRecord; steps: ReactNode }) {
+  const { sessionId, cwd, capabilities } = use(ReadingContext);
+  const { tool, result } = call;
+  const state = stateOf(call);
+  const busy = call.running && !state;
+  const [lead, rest] = labelOf(tool, cwd);
+  const label = (
+    <>
+      <span className="step-lead truncate">{lead.slice(0, LONGEST_LABEL)}</span>
+      <span className="step-rest truncate" data-code={tool.command ? '' : undefined}>
+        {rest.slice(0, LONGEST_LABEL)}
+      </span>
+      {tool.edits && !state && <EditStat edits={tool.edits} />}
+      {state && <span className="badge">{state.text}</span>}
+    </>
+  );
+  const aside = busy && (tool.kind === 'command' || tool.kind === 'subagent') && (
+    <>
+      {tool.kind === 'command' && capabilities?.moveToBackground && (
+        <Button variant="ghost" onClick={() => api.moveToBackground({ sessionId, toolId: tool.id }).catch(toastError)}>
+          Move to background
+        </Button>
+      )}
+      <span className="step-time">
+        <Elapsed since={item.at} />
+      </span>
+    </>
+  );
+  return (
+    <>
+      <Disclosure
+        {...{ item, busy, label, aside }}
+        icon={KINDS[tool.kind].icon}
+        tone={state?.tone}
+        openByDefault={!!tool.todos}
+      >
+        <ToolDetail tool={tool} />
+        {steps}
+        <Result call={call} />
+      </Disclosure>
+      {result?.images && (
+        <div className="pictures step-body">
+          {result.images.map((image, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a result never changes
+            <Picture key={index} name={rest || lead} {...image} />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
