@@ -20,6 +20,7 @@ const parts = {
     await Promise.all([
       bundle('node', { holdfast: 'src/cli/main.ts' }),
       bundle('node', { index: 'src/runtime/index.ts', testing: 'src/testing/index.ts', client: 'src/client/index.ts' }),
+      bundle('node', { 'claude-history': 'src/agents/claude/history-worker.ts' }),
       bundle('node', { keeper: 'src/process/keeper.ts' }),
     ]);
     chmodSync('dist/holdfast.js', 0o755);

@@ -13,6 +13,9 @@ const without = <Item extends { id: string }>(items: Item[], id: string) => item
 const changed = <Item extends { id: string }>(items: Item[], id: string, change: Partial<Item>) =>
   items.map((item) => (item.id === id ? { ...item, ...change } : item));
 
+/** The history of a fork or an import is older than its session. */
+const latest = (state: SessionState, event: SessionEvent) => Math.max(state.updatedAt, event.at);
+
 export function initialState({ sessionId, agent, settings, at }: EventOf<'session.created'>): SessionState {
   return {
     id: sessionId,
@@ -115,7 +118,7 @@ export function fold(state: SessionState, event: SessionEvent): SessionState {
       const messages = byId(state.messages, message.id)
         ? state.messages.map((old) => (old.id === message.id ? message : old))
         : [...state.messages, message];
-      return { ...state, messages, updatedAt: event.at, archived: false };
+      return { ...state, messages, updatedAt: latest(state, event), archived: false };
     }
     case 'message.sent':
       return {
@@ -135,7 +138,12 @@ export function fold(state: SessionState, event: SessionEvent): SessionState {
       return { ...state, turn, expecting: woke ? null : state.expecting };
     }
     case 'turn.ended':
-      return { ...state, turn: null, updatedAt: event.at, unread: state.unread || event.status !== 'interrupted' };
+      return {
+        ...state,
+        turn: null,
+        updatedAt: latest(state, event),
+        unread: state.unread || event.status !== 'interrupted',
+      };
     case 'text.delta':
       return !state.turn || state.turn.hasText ? state : { ...state, turn: { ...state.turn, hasText: true } };
 

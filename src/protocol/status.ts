@@ -15,6 +15,16 @@ export const isReplying = (state: SessionState): boolean =>
 export const hasWork = (state: SessionState): boolean =>
   isReplying(state) || state.requests.length > 0 || agentTasks(state).length > 0 || state.expecting?.kind === 'wake';
 
+/** For a session that `hasWork`. */
+export function describeWork(state: SessionState): string {
+  const work = agentTasks(state).map(
+    ({ kind, title, command }) => `${kind} "${title}"${command && command !== title ? ` (${command})` : ''}`,
+  );
+  if (isReplying(state)) work.push('the reply in progress');
+  if (work.length === 0) work.push("a task's result that is on its way to the agent");
+  return work.join('; ');
+}
+
 const goesNext = (message: WaitingMessage) => message.state === 'queued' && message.sendAt === undefined;
 
 export function statusOf(state: SessionState): SessionStatus {

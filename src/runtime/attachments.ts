@@ -33,6 +33,15 @@ export function attachmentPath(session: LiveSession, id: string): string {
   throw new HoldfastError('not_found', `This session has no attachment ${id}.`);
 }
 
+export function copyAttachments(from: LiveSession, to: LiveSession, attachments: Attachment[]): void {
+  onDisk(() => {
+    for (const id of new Set(attachments.map((attachment) => attachment.id))) {
+      mkdirSync(folderOf(to), { recursive: true, mode: 0o700 });
+      copyFileSync(attachmentPath(from, id), join(folderOf(to), id));
+    }
+  });
+}
+
 /** An agent is denied the data folder, so it gets copies in a private temporary one. */
 export function shareAttachments(session: LiveSession, attachments: Attachment[]): Prompt['attachments'] {
   return attachments.map(({ id, name, mediaType }) => {

@@ -1,9 +1,11 @@
 import type { Input } from '../protocol/api.ts';
 import { HoldfastError } from '../protocol/errors.ts';
+import { createWorktree } from '../workspace/worktrees.ts';
 import { findAdapter } from './agent-list.ts';
 import { adoptEnvironment } from './environment.ts';
 import { trustedFolder } from './folders.ts';
 import type { LiveSession } from './live-session.ts';
+import { noteOrigin } from './origins.ts';
 import type { Sessions } from './sessions.ts';
 import { planChange } from './settings-change.ts';
 import { prepare } from './settings-commands.ts';
@@ -16,10 +18,16 @@ export async function createSession(sessions: Sessions, input: Input<'createSess
     throw new HoldfastError('invalid_request', 'settings.cwd: give the folder to work in');
   const cwd = trustedFolder(context, settings.cwd, trust);
   const { next } = planChange(context, adapter, { cwd }, settings);
-  const session = sessions.create(adapter.id, next, (created) => {
+  const made = input.worktree ? await createWorktree(cwd, title) : undefined;
+  // It holds the same files as the folder that is trusted.
+  if (made) context.store.trust(made.cwd);
+  const session = sessions.create(adapter.id, { ...next, cwd: made?.cwd ?? next.cwd }, (created) => {
+    if (made) created.journal.emit({ type: 'session.updated', change: { worktree: made.worktree } });
     adoptEnvironment(created, environment);
     if (title) created.journal.emit({ type: 'session.updated', change: { title } });
   });
+  const noted = noteOrigin(session);
   prepare(session);
+  await noted;
   return session;
 }

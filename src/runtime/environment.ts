@@ -5,7 +5,8 @@ import type { LiveSession } from './live-session.ts';
 const CREDENTIAL_NAME = /KEY|TOKEN|SECRET|PASS|CRED|AUTH(?!_SOCK|OR(ITY|_))|COOKIE|HEADER|PRIVATE|_PAT$|_DSN$/i;
 const ADDRESS_WITH_LOGIN = /:\/\/[^/\s]*@/;
 
-const isCredential = ([name, value]: [string, string]) => CREDENTIAL_NAME.test(name) || ADDRESS_WITH_LOGIN.test(value);
+export const isCredential = ([name, value]: [string, string]) =>
+  CREDENTIAL_NAME.test(name) || ADDRESS_WITH_LOGIN.test(value);
 
 const only = (env: Environment, keep: (variable: [string, string]) => boolean) =>
   Object.fromEntries(Object.entries(env).filter(keep));

@@ -1,24 +1,31 @@
 import { readFile } from 'node:fs/promises';
 import type { Input, Output, RuntimeOperationName } from '../protocol/api.ts';
 import { HoldfastError } from '../protocol/errors.ts';
+import { diffFile, listChanges } from '../workspace/changes.ts';
 import type { AgentList } from './agent-list.ts';
 import { addAttachment, attachmentPath } from './attachments.ts';
 import { createSession } from './creating.ts';
 import { describeFolder, trustedFolder } from './folders.ts';
+import { forkSession } from './forking.ts';
+import { importConversation, listConversations } from './importing.ts';
 import type { LiveSession } from './live-session.ts';
+import { originIn } from './origins.ts';
 import { readLog, readTaskOutput } from './reading.ts';
 import { answerRequest } from './requests.ts';
+import { rewindFiles } from './rewinding.ts';
 import { contentOf, editMessage, removeMessage, sendMessage, sendMessageNow } from './sending.ts';
 import type { Sessions } from './sessions.ts';
 import { changeSettings, prepare, setPending } from './settings-commands.ts';
 import { interrupt, stop, stopTask } from './stopping.ts';
+import { handOver } from './terminal.ts';
+import { removeWorktreeOf } from './worktrees.ts';
 
 export type Handlers = {
   [Name in RuntimeOperationName]: (input: Input<Name>) => Output<Name> | Promise<Output<Name>>;
 };
 
 /** What each operation does, given input that is already checked. */
-export function handlersFor(sessions: Sessions, agents: AgentList): Partial<Handlers> {
+export function handlersFor(sessions: Sessions, agents: AgentList): Handlers {
   const { context } = sessions;
   type Action<Given, Result> = (session: LiveSession, input: Given) => Result;
 
@@ -84,6 +91,23 @@ export function handlersFor(sessions: Sessions, agents: AgentList): Partial<Hand
       turns: messageId ? store.turns.ofMessage(messageId) : store.turns.page(before),
     })),
     getLog: query(readLog),
+    exportSession: query(async (session, input) => (await import('./exporting.ts')).exportSession(session, input)),
+    search: async ({ q }) => ({ results: await context.store.index.search(q) }),
+    forkSession: query(async (session, input) => (await forkSession(sessions, session, input)).snapshot()),
+    rewindFiles: query(rewindFiles),
+    getTerminalCommand: query(async (session) => ({ command: await handOver(session) })),
+    listConversations: async () => ({ conversations: await listConversations(context) }),
+    importConversation: async (input) => (await importConversation(sessions, input)).snapshot(),
+
+    getChanges: query(async (session) => listChanges(session.settings.cwd, await originIn(session))),
+    getDiff: query(async (session, { path, oldPath }) =>
+      diffFile(session.settings.cwd, await originIn(session), path, oldPath),
+    ),
+    findFiles: query(async ({ settings }, { q }) => {
+      const { findFiles } = await import('../workspace/files.ts');
+      return { paths: await findFiles(settings.cwd, q) };
+    }),
+    removeWorktree: change((session, { force }) => removeWorktreeOf(sessions, session, force)),
 
     getFolder: ({ path }) => describeFolder(context, path),
     trustFolder: ({ path }) => {

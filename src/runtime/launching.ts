@@ -8,6 +8,7 @@ import { AgentProcess, runFolder } from './agent-process.ts';
 import { environmentOf } from './environment.ts';
 import { trustedFolder } from './folders.ts';
 import type { LiveSession } from './live-session.ts';
+import { rejoin } from './terminal.ts';
 
 const START_TIMEOUT_MS = 60_000;
 
@@ -18,6 +19,7 @@ const START_TIMEOUT_MS = 60_000;
 export async function launch(session: LiveSession, settings: Settings): Promise<void> {
   const { context, journal, adapter } = session;
   const cwd = trustedFolder(context, settings.cwd);
+  await rejoin(session);
   const runId = randomBytes(8).toString('hex');
   const marker = formatMarker({ owner: context.owner, sessionId: session.id, runId });
   const launchContext = {

@@ -1,5 +1,5 @@
 import { HoldfastError } from '../protocol/errors.ts';
-import { statusOf } from '../protocol/status.ts';
+import { agentTasks, describeWork, hasWork, statusOf } from '../protocol/status.ts';
 import type { LiveSession } from './live-session.ts';
 
 /** Limits how many agent processes run. One that has work never gives way. */
@@ -53,4 +53,13 @@ export async function parkIfIdle(session: LiveSession): Promise<void> {
   // A turn that the agent has just begun by itself may still be unread.
   session.process?.catchUp();
   if (statusOf(session.state) === 'idle') await session.process?.end('parked');
+}
+
+/** Call it in the session's lane. `refusal` begins the sentence that names any work in the way. */
+export async function parkOrRefuse(session: LiveSession, refusal: string): Promise<void> {
+  session.process?.catchUp();
+  const { state } = session;
+  if (!hasWork(state)) return session.process?.end('parked');
+  const message = `${refusal} while "${state.title}" has work: ${describeWork(state)}. Wait for it, or stop it.`;
+  throw new HoldfastError('conflict', message, { tasks: agentTasks(state) });
 }

@@ -35,6 +35,11 @@ export async function* followEvents(
 
 export function readLog({ journal }: LiveSession, query: Input<'getLog'>): Output<'getLog'> {
   const { events, next } = journal.store.log.page(query);
+  return { events: joinText(events), next };
+}
+
+/** Joins in place. Joined text has the id of its last part. */
+export function joinText(events: SessionEvent[]): SessionEvent[] {
   const joined: SessionEvent[] = [];
   for (const event of events) {
     const last = joined.at(-1);
@@ -43,7 +48,7 @@ export function readLog({ journal }: LiveSession, query: Input<'getLog'>): Outpu
       last.id = event.id;
     } else joined.push(event);
   }
-  return { events: joined, next };
+  return joined;
 }
 
 export function readTaskOutput(session: LiveSession, taskId: string, after = 0): Output<'getTaskOutput'> {

@@ -3,6 +3,7 @@ import type { Offer } from '../protocol/agents.ts';
 import type { SessionState } from '../protocol/session.ts';
 import type { Settings, SettingsPatch } from '../protocol/settings.ts';
 import type { SessionStore } from '../store/session-store.ts';
+import type { Origin } from '../workspace/base.ts';
 
 /** One agent process, from before it starts until its end is in the log. */
 export interface Run {
@@ -30,6 +31,10 @@ export interface RecordTypes {
   pendingSettings: SettingsPatch;
   /** The caller's environment, less its credentials. */
   environment: Environment;
+  /** Where git stood when the session came to each folder. */
+  origins: Record<string, Origin>;
+  /** A terminal has had the conversation, or is `expected` to have it until the next message. */
+  terminal: 'expected' | 'used';
 }
 
 type RecordName = keyof RecordTypes;

@@ -14,6 +14,7 @@ import type { LiveSession } from './live-session.ts';
 import { applyPending, plan } from './settings-commands.ts';
 import { isStorageFailure } from './storage.ts';
 import { putInForce } from './switching.ts';
+import { takeBack } from './terminal.ts';
 import { titleFrom } from './titles.ts';
 
 export const nextInQueue = ({ messages }: SessionState): WaitingMessage | undefined =>
@@ -122,6 +123,7 @@ function checkContent(session: LiveSession, { text, attachments }: MessageConten
 }
 
 async function withSettingsOf(session: LiveSession, { settings }: MessageContent, then: () => void): Promise<void> {
+  await takeBack(session);
   await applyPending(session);
   const change = plan(session, settings);
   const { spendingLimit = Number.POSITIVE_INFINITY } = change.next;

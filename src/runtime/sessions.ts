@@ -15,6 +15,7 @@ import { ProcessWatcher } from './process-watcher.ts';
 import { recover, removeEndedRuns } from './recovery.ts';
 import { secretsOf } from './settings-change.ts';
 import { holdQueue } from './stopping.ts';
+import { keepUp } from './upkeep.ts';
 
 /** The sessions of one runtime, from their creation to their deletion. Each is loaded when first needed. */
 export class Sessions {
@@ -88,6 +89,7 @@ export class Sessions {
     }
     this.#loaded.delete(id);
     this.context.feed.publish({ type: 'session.deleted', sessionId: id });
+    this.context.store.index.scrub().catch(this.context.onError);
     removeSharedCopies(session);
     await rm(session.folder, { recursive: true, force: true });
   }
@@ -124,6 +126,7 @@ export class Sessions {
     session.journal.subscribe(({ after, events, bytes, changedState }) => {
       this.context.feed.publish({ type: 'events', sessionId: session.id, after, events }, bytes);
       if (changedState && !session.ended.aborted) this.#watcher.noteActivity();
+      if (changedState) keepUp(session, events);
     });
     new Duties(session).review();
     return session;

@@ -30,6 +30,7 @@ export function changeSettings(session: LiveSession, { settings, ifWorkRuns }: I
 /** Starts the session's process ahead of its next message. If that fails, the message will say why. */
 export function prepare(session: LiveSession): void {
   const start = async () => {
+    if (session.journal.records.get('terminal') === 'expected') return;
     if (!session.process && session.context.pool.hasRoom) await putInForce(session, plan(session));
   };
   session.inOrder(start).catch(() => {});

@@ -1,7 +1,7 @@
 import { HoldfastError, messageOf } from '../protocol/errors.ts';
 import type { SettingName, Settings } from '../protocol/settings.ts';
 import { applyPatch, hideSecrets } from '../protocol/settings-patch.ts';
-import { agentTasks, hasWork, isReplying } from '../protocol/status.ts';
+import { agentTasks, describeWork, hasWork } from '../protocol/status.ts';
 import type { AgentProcess } from './agent-process.ts';
 import { launch } from './launching.ts';
 import type { LiveSession } from './live-session.ts';
@@ -123,12 +123,7 @@ function refusal({ adapter }: LiveSession, what: string, cause: unknown): Holdfa
 
 function wouldStopWork({ state, adapter }: LiveSession, names: SettingName[]): HoldfastError {
   const tasks = agentTasks(state);
-  const work = tasks.map(
-    ({ kind, title, command }) => `${kind} "${title}"${command && command !== title ? ` (${command})` : ''}`,
-  );
-  if (isReplying(state)) work.push('the reply in progress');
-  if (work.length === 0) work.push("a task's result that is on its way to the agent");
-  const problem = `Changing ${names.join(', ')} needs a new ${adapter.name} process, which would stop: ${work.join('; ')}.`;
+  const problem = `Changing ${names.join(', ')} needs a new ${adapter.name} process, which would stop: ${describeWork(state)}.`;
   const choices = 'Leave it, apply it when the work ends, or stop the work and apply it now.';
   return new HoldfastError('restart_would_stop_background_work', `${problem} ${choices}`, { tasks });
 }

@@ -45,6 +45,12 @@ export class EventLog {
     return this.#database.get<{ id: number | null }>(sql, this.#session)?.id ?? 0;
   }
 
+  /** The agent's own names for the messages and turns in the log. */
+  anchors(): string[] {
+    const sql = `SELECT data -> 'anchor' AS data FROM events WHERE session = ? AND type IN ('message.taken', 'turn.ended')`;
+    return this.#database.json<string>(sql, this.#session);
+  }
+
   /** Oldest first. With `after` it reads forwards; otherwise backwards, from `before` or the end. */
   page({ before = Number.MAX_SAFE_INTEGER, after, taskId }: PageQuery): Page {
     const from = taskId

@@ -33,6 +33,15 @@ export class TurnIndex {
     return this.#read('id = (SELECT turn FROM messages WHERE session = ?1 AND id = ?2)', messageId);
   }
 
+  /** Why a turn began, and the anchor of its first message. */
+  opening(turnId: string): { cause: Turn['cause']; anchor: string | null } | undefined {
+    const sql = `SELECT (SELECT data ->> 'cause' FROM events WHERE session = ?1 AND id = first_event) AS cause,
+        (SELECT data ->> 'anchor' FROM events WHERE session = ?1
+          AND id = (SELECT min(taken_event) FROM messages WHERE session = ?1 AND turn = ?2)) AS anchor
+      FROM turns WHERE session = ?1 AND id = ?2`;
+    return this.#database.get(sql, this.#session, turnId);
+  }
+
   #read(where: string, parameter: string | null): Turn[] {
     const eventAt = (column: string) => `json((SELECT data FROM events WHERE session = ?1 AND id = t.${column}))`;
     const rows = this.#database.json<TurnRow>(

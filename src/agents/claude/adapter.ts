@@ -2,6 +2,7 @@ import { HoldfastError } from '../../protocol/errors.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import type { Adapter } from '../adapter.ts';
 import { connect } from './driver.ts';
+import { claudeHistory } from './history.ts';
 import { launchOf } from './launch.ts';
 import { type Memory, newMemory } from './memory.ts';
 import { EFFORTS, PERMISSION_MODES } from './offer.ts';
@@ -40,6 +41,7 @@ export function claude({ path }: { path?: string } = {}): Adapter {
     launch: (context) => launchOf(path, context),
     newMemory,
     connect,
+    history: claudeHistory(path),
   };
   return adapter;
 }

@@ -11,7 +11,7 @@ import { applySetting, defaultMode, readSettings, reportInForce } from './settin
 /** These have no launch option, or, for MCP servers, one that could not be undone in place. */
 const SET_AFTER_LAUNCH = ['effort', 'ultracode', 'thinking', 'mcpServers'] as const;
 
-export const configFolderOf = ({ env }: LaunchContext): string =>
+export const configFolderOf = ({ env }: Pick<LaunchContext, 'env'>): string =>
   env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? '', '.claude');
 
 export async function start(link: ClaudeLink, control: Control, context: LaunchContext): Promise<void> {

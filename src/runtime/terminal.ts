@@ -1,0 +1,63 @@
+// A conversation passes between a session and the agent's own terminal program. Only one may have it at a time.
+import type { Adapter, PastEvent } from '../agents/adapter.ts';
+import { HoldfastError } from '../protocol/errors.ts';
+import { hasWork } from '../protocol/status.ts';
+import { historyEnvironment, historyOf, replay } from './history.ts';
+import type { LiveSession } from './live-session.ts';
+import { parkOrRefuse } from './pool.ts';
+import type { RecordTypes } from './records.ts';
+
+const quoted = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+export const openElsewhere = ({ name }: Adapter, pid: number): HoldfastError =>
+  new HoldfastError('conflict', `This conversation is open in another ${name} (pid ${pid}). Exit that one first.`);
+
+function mark({ journal }: LiveSession, terminal: RecordTypes['terminal']): void {
+  journal.step(() => journal.records.set('terminal', terminal));
+}
+
+/** Lets go of the conversation, and gives the command that takes it up. */
+export function handOver(session: LiveSession): Promise<string> {
+  return session.inOrder(async () => {
+    const history = historyOf(session.adapter, 'continue a session in a terminal');
+    const { conversation, settings } = session.state;
+    if (!conversation)
+      throw new HoldfastError('conflict', 'This session has no conversation yet. Send a message first.');
+    await parkOrRefuse(session, 'A terminal cannot take over');
+    mark(session, 'expected');
+    return `cd ${quoted(settings.cwd)} && ${history.terminalCommand(conversation).map(quoted).join(' ')}`;
+  });
+}
+
+async function assertSoleHolder(session: LiveSession): Promise<void> {
+  const { adapter, state } = session;
+  if (!state.conversation) return;
+  const holder = await adapter.history?.holder?.(state.conversation, state.pid, historyEnvironment(session));
+  if (holder === undefined) return;
+  mark(session, 'expected');
+  throw openElsewhere(adapter, holder);
+}
+
+/** Call before a message is sent. A process that ran while a terminal had the conversation has missed part of it. */
+export async function takeBack(session: LiveSession): Promise<void> {
+  if (session.process) await assertSoleHolder(session);
+  if (session.journal.records.get('terminal') !== 'expected') return;
+  session.process?.catchUp();
+  if (hasWork(session.state)) return;
+  await session.process?.end('replaced');
+  mark(session, 'used');
+}
+
+const anchorOf = (event: PastEvent) => ('anchor' in event ? event.anchor : undefined);
+
+/** Call before a process is started. It adds the turns that a terminal has had since the last one here. */
+export async function rejoin(session: LiveSession): Promise<void> {
+  await assertSoleHolder(session);
+  const { adapter, journal, state } = session;
+  if (!state.conversation || !adapter.history || !journal.records.get('terminal') || hasWork(state)) return;
+  const past = await adapter.history.read(state.conversation, historyEnvironment(session));
+  const known = new Set(journal.store.log.anchors());
+  const lastKnown = past.findLastIndex((event) => known.has(anchorOf(event) ?? ''));
+  const itsEnd = past.findIndex(({ type }, place) => place >= lastKnown && type === 'turn.ended');
+  if (lastKnown >= 0 && itsEnd >= 0 && !session.state.turn) replay(journal, past.slice(itsEnd + 1));
+}
