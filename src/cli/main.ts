@@ -1,25 +1,19 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
-import { startServer } from '../server/server.ts';
+import { Command, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { fail, leaveOnClosedPipe } from './output.ts';
+import { VERBS } from './verbs.ts';
 
-const program = new Command('holdfast');
-program
-  .command('serve')
-  .option('--port <number>', 'the port', Number)
-  .requiredOption('--data-dir <folder>')
-  .option('--idle-timeout <seconds>', '', Number)
-  .option('--max-agents <number>', '', Number)
-  .option('--claude-path <path>')
-  .option('--allow-origin <origin...>')
-  .action(async ({ idleTimeout, allowOrigin, ...options }) => {
-    const server = await startServer({
-      ...options,
-      idleTimeoutMs: idleTimeout && idleTimeout * 1000,
-      allowedOrigins: allowOrigin,
-    });
-    for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => server.stop());
-    console.log(`Holdfast is at ${server.url}/#token=${server.token}`);
-    const { agentsLeft } = await server.stopped;
-    console.log(`${agentsLeft} left running.`);
-  });
-await program.parseAsync();
+const program = new Command('holdfast')
+  .description('Run coding agents whose background work is never lost.')
+  .version(manifest.version)
+  .addOption(new Option('--data-dir <folder>', 'where sessions are kept').env('HOLDFAST_DATA_DIR'))
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Add --help to see what it takes.');
+
+leaveOnClosedPipe();
+const named = VERBS.get(process.argv[2] ?? '');
+for (const { register } of await Promise.all((named ? [named] : [...VERBS.values()]).map((load) => load()))) {
+  register(program);
+}
+await program.parseAsync().catch(fail);

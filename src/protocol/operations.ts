@@ -184,7 +184,7 @@ export const serverOperations = {
   getServer: operation(
     'Describe the server',
     {},
-    z.object({ version: z.string(), protocol: z.number(), pid: z.number(), dataDir: z.string() }),
+    z.object({ version: z.string(), protocol: z.number(), pid: z.number(), dataDir: z.string(), url: z.string() }),
   ),
   shutDown: operation(
     'Stop the server; agents with work are left running unless `agents` is `end`',

@@ -6,6 +6,8 @@ export interface Address {
   port: number;
   /** Null after a clean stop. After a crash it is stale, and may by now be another program's. */
   pid: number | null;
+  /** Those of `holdfast serve`, but for the port and the data folder. */
+  flags?: string[];
 }
 
 export const urlOf = (port: number): string => `http://127.0.0.1:${port}`;

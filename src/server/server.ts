@@ -13,9 +13,10 @@ import { createRuntime, type Runtime, type RuntimeOptions } from '../runtime/run
 import { readConfig } from '../store/config.ts';
 import { Demo } from '../testing/demo/demo.ts';
 import { Access } from './access.ts';
-import { readAddress, urlOf, writeAddress } from './address.ts';
+import { type Address, readAddress, urlOf, writeAddress } from './address.ts';
 import { createApp } from './app.ts';
 import { type Hosts, withHosts } from './hosts/index.ts';
+import { OwnerDoor } from './owner-door.ts';
 import { ensureToken } from './token.ts';
 
 const USUAL_PORT = 4653;
@@ -25,22 +26,26 @@ export interface ServerOptions extends Pick<RuntimeOptions, 'dataDir' | 'idleTim
   port?: number;
   allowedOrigins?: string[];
   claudePath?: string;
+  /** The command line's flags for these options, kept for a restart. */
+  flags?: string[];
 }
 
 export interface RunningServer {
   url: string;
   token: string;
+  api: ServerApi;
   /** Resolves when the server has stopped, whoever asked for that. */
   stopped: Promise<{ agentsLeft: number }>;
   stop(agents?: 'leave' | 'end'): Promise<{ agentsLeft: number }>;
 }
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { dataDir, claudePath, allowedOrigins = [] } = options;
+  const { dataDir, claudePath, flags, allowedOrigins = [] } = options;
   const demo = new Demo(dataDir);
   const adapters = [demo.adapter, ...(claudePath ? [claude({ path: claudePath })] : [])];
   const runtime = await createRuntime({ ...options, adapters }).catch((error) => explainInUse(error, dataDir));
   const http = createServer();
+  const door = new OwnerDoor(dataDir);
   let hosts: Hosts | undefined;
   try {
     hosts = withHosts(runtime.api, { dataDir });
@@ -52,7 +57,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const stop: RunningServer['stop'] = (agents) => {
       stopping ??= (async () => {
         // Before the lock is released: after that, the address is the next server's to write.
-        publish(dataDir, port, null);
+        publish(dataDir, { port, flags, pid: null });
+        door.close();
         try {
           hosts?.close();
           return await runtime.close({ agents });
@@ -60,16 +66,22 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
           await demo.close();
           http.close();
           // The answer to a request for shutdown goes out first.
-          setImmediate(() => http.closeAllConnections());
+          setImmediate(() => {
+            http.closeAllConnections();
+            door.hangUp();
+          });
         }
       })();
       return stopping;
     };
 
-    const api = serverApi(runtime, hosts, { dataDir, access, demo, stop });
-    http.on('request', getRequestListener(createApp(api, access).fetch));
-    publish(dataDir, port, process.pid);
-    return { url: urlOf(port), token, stop, stopped: once(http, 'close').then(() => stop()) };
+    const url = urlOf(port);
+    const api = serverApi(runtime, hosts, { dataDir, url, access, demo, stop });
+    const listener = getRequestListener(createApp(api, access).fetch);
+    http.on('request', listener);
+    publish(dataDir, { port, flags, pid: process.pid });
+    door.open(listener);
+    return { url, token, api, stop, stopped: once(http, 'close').then(() => stop()) };
   } catch (error) {
     http.close();
     hosts?.close();
@@ -78,16 +90,16 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
 }
 
-interface Parts extends Pick<RunningServer, 'stop'> {
+interface Parts extends Pick<RunningServer, 'url' | 'stop'> {
   dataDir: string;
   access: Access;
   demo: Demo;
 }
 
-function serverApi(runtime: Runtime, hosts: Hosts, { dataDir, access, demo, stop }: Parts): ServerApi {
+function serverApi(runtime: Runtime, hosts: Hosts, { dataDir, url, access, demo, stop }: Parts): ServerApi {
   return {
     ...hosts.api,
-    getServer: async () => ({ version: manifest.version, protocol: PROTOCOL_VERSION, pid: process.pid, dataDir }),
+    getServer: async () => ({ version: manifest.version, protocol: PROTOCOL_VERSION, pid: process.pid, dataDir, url }),
     shutDown: (input: unknown) => stop(parseInput(serverOperations.shutDown.input, input).agents),
     createSignInCode: async () => ({ code: access.createCode() }),
     createDemo: () => demo.start(runtime.api),
@@ -108,9 +120,9 @@ async function listen(http: Server, asked: number | undefined, last = USUAL_PORT
 }
 
 /** A full disk must keep a server neither from starting nor from stopping. */
-function publish(dataDir: string, port: number, pid: number | null): void {
+function publish(dataDir: string, address: Address): void {
   try {
-    writeAddress(dataDir, { port, pid });
+    writeAddress(dataDir, address);
   } catch (error) {
     console.error(error);
   }

@@ -1,0 +1,58 @@
+import { styleText } from 'node:util';
+import { HoldfastError } from '../protocol/errors.ts';
+import { plain, plainLine, spelledOut } from './plain.ts';
+
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
+
+export function paint(style: Style | undefined, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  const hasColour = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  return style && hasColour ? styleText(style, text, { validateStream: false }) : text;
+}
+
+/** A result, on standard output. */
+export function print(text: string, style?: Style): void {
+  process.stdout.write(`${paint(style, plain(text))}\n`);
+}
+
+/** A word to the person, on standard error. */
+export function tell(text: string, style?: Style): void {
+  process.stderr.write(`${paint(style, plain(text), process.stderr)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${spelledOut(JSON.stringify(value))}\n`);
+}
+
+type Cell = string | [text: string, style: Style | undefined];
+
+/** Aligns every column but the last. A column that no row fills is left out. */
+export function printTable(headings: string[], rows: Cell[][]): void {
+  const cells = [headings.map((heading): Cell => [heading, 'dim']), ...rows].map((row) =>
+    row.map((cell) =>
+      typeof cell === 'string' ? { text: plainLine(cell) } : { text: plainLine(cell[0]), style: cell[1] },
+    ),
+  );
+  const columns = headings
+    .map((_, index) => ({ index, width: cells.reduce((most, row) => Math.max(most, row[index]?.text.length ?? 0), 0) }))
+    .filter(({ index }) => cells.some((row, line) => line > 0 && row[index]?.text));
+  const lines = cells.map((row) =>
+    columns.map(({ index, width }, place) => {
+      const { text = '', style } = row[index] ?? {};
+      return paint(style, place === columns.length - 1 ? text : text.padEnd(width));
+    }),
+  );
+  process.stdout.write(`${lines.map((line) => line.join('  ').trimEnd()).join('\n')}\n`);
+}
+
+export function fail(cause: unknown): void {
+  const error = HoldfastError.from(cause);
+  if (process.argv.includes('--json')) printJson({ error });
+  tell(`holdfast: ${error.message}`, 'red');
+  process.exitCode = 1;
+}
+
+export function leaveOnClosedPipe(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : 1));
+  }
+}
