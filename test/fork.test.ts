@@ -22,7 +22,12 @@ test('branches after or before any turn, and a fork of a fork does too', async (
 
   const whole = await fork(session, turns[2]);
   expect(await whole.turns()).toEqual(await session.turns());
-  expect(await whole.state()).toMatchObject({ title: 'alpha (fork)', unread: false, status: 'idle', settings: { model: 'sonnet' } });
+  expect(await whole.state()).toMatchObject({
+    title: 'alpha (fork)',
+    unread: false,
+    status: 'idle',
+    settings: { model: 'sonnet' },
+  });
   const second = await fork(whole, turns[2], 'before');
   expect(await textsOf(second)).toEqual(['ECHO alpha', 'ECHO bravo']);
   const third = await fork(second, turns[0]);
@@ -52,7 +57,10 @@ test("leaves the original's work running, and counts only its own cost", async (
   rig.touch('go');
   const woken = await endedTurn(session, 'task');
   expect(woken.text).toBe('WOKE completed');
-  expect(await (await fork(session, woken)).state()).toMatchObject({ status: 'idle', endedTasks: [{ outcome: 'completed' }] });
+  expect(await (await fork(session, woken)).state()).toMatchObject({
+    status: 'idle',
+    endedTasks: [{ outcome: 'completed' }],
+  });
 });
 
 test('branches before a running turn but not after it, and after it once it is interrupted', async () => {
@@ -96,7 +104,12 @@ test.each(['/compact', '/clear'])('branches on either side of %s', async (comman
 test('keeps attachments when the original is deleted', async () => {
   const { rig, fork } = await started();
   const session = await rig.open();
-  const attachment = await rig.api.addAttachment({ sessionId: session.id, name: 'a.txt', mediaType: 'text/plain', data: 'aGk=' });
+  const attachment = await rig.api.addAttachment({
+    sessionId: session.id,
+    name: 'a.txt',
+    mediaType: 'text/plain',
+    data: 'aGk=',
+  });
   const copy = await fork(session, await session.ask('alpha', { attachments: [attachment] }));
   await session.delete();
   expect(await rig.api.getAttachment({ sessionId: copy.id, attachmentId: attachment.id })).toEqual({ data: 'aGk=' });

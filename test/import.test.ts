@@ -22,8 +22,12 @@ test('continues a conversation from a terminal, with its history, once the termi
   await expect(rig.api.importConversation(asked)).rejects.toMatchObject(heldBy(terminal));
   // Killed, it leaves its registration behind.
   await terminal.close('SIGKILL');
-  await expect(rig.api.importConversation({ ...asked, trust: false })).rejects.toMatchObject({ code: 'folder_not_trusted' });
-  await expect(rig.api.importConversation({ ...asked, conversationId: '../x' })).rejects.toMatchObject({ code: 'not_found' });
+  await expect(rig.api.importConversation({ ...asked, trust: false })).rejects.toMatchObject({
+    code: 'folder_not_trusted',
+  });
+  await expect(rig.api.importConversation({ ...asked, conversationId: '../x' })).rejects.toMatchObject({
+    code: 'not_found',
+  });
 
   const before = Date.now();
   const [imported, again] = await Promise.all([rig.api.importConversation(asked), rig.api.importConversation(asked)]);
@@ -64,7 +68,17 @@ test('shows what came before a compaction, once, and can branch there', async ()
   const { id } = await rig.api.importConversation({ agent: 'claude', conversationId: first.conversation, trust: true });
   const session = rig.runtime.session(id);
   const said = (await logOf(session)).filter(({ text }) => text).map(({ kind, text }) => kind ?? text);
-  expect(said).toEqual(['alpha', 'ECHO alpha', 'bravo', 'ECHO bravo', 'compaction', '/compact', 'info', 'charlie', 'ECHO charlie']);
+  expect(said).toEqual([
+    'alpha',
+    'ECHO alpha',
+    'bravo',
+    'ECHO bravo',
+    'compaction',
+    '/compact',
+    'info',
+    'charlie',
+    'ECHO charlie',
+  ]);
   const [turn] = await session.turns();
   await rig.runtime.session((await rig.api.forkSession({ sessionId: id, turnId: turn.id })).id).ask('next');
   expect(JSON.stringify(rig.lastRequest().messages).match(/ECHO \w+/g)).toEqual(['ECHO alpha']);
@@ -78,7 +92,10 @@ test('hands a session to a terminal, and takes it back with what was said there'
   const sessionId = session.id;
   await expect(rig.api.getTerminalCommand({ sessionId })).rejects.toThrow('no conversation yet');
   await session.ask(script(shell(blockUntil('never'))));
-  await expect(rig.api.getTerminalCommand({ sessionId })).rejects.toMatchObject({ code: 'conflict', tasks: [{ kind: 'shell' }] });
+  await expect(rig.api.getTerminalCommand({ sessionId })).rejects.toMatchObject({
+    code: 'conflict',
+    tasks: [{ kind: 'shell' }],
+  });
   await session.stop();
   await session.ask('alpha');
 

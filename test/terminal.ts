@@ -16,15 +16,23 @@ export async function openTerminal(rig, commandLine: string) {
   };
   writeFileSync(join(rig.home, '.claude.json'), JSON.stringify(firstRun));
   const env = { ...rig.env, PATH: `${bin}:${rig.env.PATH}`, TERM: 'xterm' };
-  const terminal = spawn('script', ['-qfc', commandLine, '/dev/null'], { cwd: rig.cwd, env, stdio: ['pipe', 'ignore', 'ignore'] });
+  const terminal = spawn('script', ['-qfc', commandLine, '/dev/null'], {
+    cwd: rig.cwd,
+    env,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
   const closed = once(terminal, 'close');
 
   const filesIn = (name, extension) => {
     const folder = join(rig.home, '.claude', name);
     mkdirSync(folder, { recursive: true });
-    return readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(extension)).map((file) => readFileSync(join(folder, file), 'utf8'));
+    return readdirSync(folder, { recursive: true })
+      .filter((file) => file.endsWith(extension))
+      .map((file) => readFileSync(join(folder, file), 'utf8'));
   };
-  const { pid, sessionId } = JSON.parse(await eventually(() => filesIn('sessions', '.json').find((text) => text.includes('"entrypoint":"cli"'))));
+  const { pid, sessionId } = JSON.parse(
+    await eventually(() => filesIn('sessions', '.json').find((text) => text.includes('"entrypoint":"cli"'))),
+  );
   return {
     pid,
     conversation: sessionId,

@@ -15,7 +15,12 @@ test('a usage limit ends the turn with its reset time, and a message timed for t
       : { say: 'Going on', headers: limitHeaders('allowed', resetsAt + 5 * 3600_000), gate: 'first' };
   const rig = await startRuntimeRig({ respond });
   // Only a subscription has such limits. The proxy keeps its login from being checked anywhere else.
-  const env = { ANTHROPIC_API_KEY: '', CLAUDE_CODE_OAUTH_TOKEN: 'scripted', HTTPS_PROXY: rig.model.url, NO_PROXY: '127.0.0.1' };
+  const env = {
+    ANTHROPIC_API_KEY: '',
+    CLAUDE_CODE_OAUTH_TOKEN: 'scripted',
+    HTTPS_PROXY: rig.model.url,
+    NO_PROXY: '127.0.0.1',
+  };
   const session = await rig.open({ env });
   await session.send('first');
   await eventOf(session, 'text.delta');
@@ -25,7 +30,10 @@ test('a usage limit ends the turn with its reset time, and a message timed for t
   rig.model.open('first');
 
   expect(await limited.turn()).toMatchObject({ status: 'failed', text: '', error: { code: 'usage_limit', resetsAt } });
-  expect(await session.idle()).toMatchObject({ limits: [{ status: 'reached', resetsAt }], messages: [{ state: 'held' }] });
+  expect(await session.idle()).toMatchObject({
+    limits: [{ status: 'reached', resetsAt }],
+    messages: [{ state: 'held' }],
+  });
   expect((await session.ask('too early')).error).toMatchObject({ code: 'usage_limit', resetsAt });
 
   resetsAt = Math.ceil(Date.now() / 1000) * 1000 + 1000;

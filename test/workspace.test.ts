@@ -34,7 +34,11 @@ test('works in a worktree, and removes it only when nothing would be lost or sto
   const { worktree } = await session.state();
   const turn = await session.ask(`remember this ${script(bash(`touch made && ${COMMIT}`))}`);
   expect([existsSync(join(worktree.path, 'made')), rig.exists('made')]).toEqual([true, false]);
-  expect(await rig.api.getChanges({ sessionId })).toMatchObject({ base: worktree.base, branch: worktree.branch, files: [{ path: 'made' }] });
+  expect(await rig.api.getChanges({ sessionId })).toMatchObject({
+    base: worktree.base,
+    branch: worktree.branch,
+    files: [{ path: 'made' }],
+  });
   await expect(rig.api.removeWorktree({ sessionId })).rejects.toMatchObject({
     code: 'would_lose_work',
     message: expect.stringContaining('From the agent'),
@@ -85,7 +89,9 @@ test('exports Markdown and JSON, with no secret in either', async () => {
   const rig = await startRuntimeRig({ env: { DEPLOY_TOKEN: 'inherited_token_1' } });
   const session = await rig.open({ env: { DATABASE: 'pass_"word"*1', STAGE: 'production' } });
   const printing = bash('echo $DATABASE $DEPLOY_TOKEN $STAGE', { description: 'Print <b>pass_"word"*1</b>' });
-  await session.ask(`Déploy/ it!\n${script({ say: 'Unclosed:\n```js\nlet a', ...printing }, { say: 'All **done**.' })}`);
+  await session.ask(
+    `Déploy/ it!\n${script({ say: 'Unclosed:\n```js\nlet a', ...printing }, { say: 'All **done**.' })}`,
+  );
 
   const markdown = await rig.api.exportSession({ sessionId: session.id });
   expect(markdown.fileName).toBe('déploy-it.md');

@@ -32,6 +32,9 @@ export function planChange(
   }
   const names = (Object.keys(patch) as SettingName[]).filter((name) => !isDeepStrictEqual(current[name], next[name]));
   const unknown = names.find((name) => !adapter.capabilities.settings[name]);
+  if (unknown === 'cwd') {
+    throw new HoldfastError('unsupported', `${adapter.name} cannot move to another folder. Start a session there.`);
+  }
   if (unknown) {
     const known = Object.keys(adapter.capabilities.settings).join(', ');
     throw new HoldfastError('invalid_request', `${unknown}: ${adapter.name} has no such setting. It has ${known}.`);

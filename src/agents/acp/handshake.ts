@@ -61,19 +61,23 @@ export async function shakeHands(
     const report = sessionSchema.parse((await rpc.call(method, { ...place, sessionId })) ?? {});
     link.step(() => {
       link.memory.sessionId = sessionId ?? report.sessionId ?? '';
+      link.memory.cwd = settings.cwd;
       learnPickers(link, report);
     });
   };
   const startAfresh = async (why: string) => {
-    await open(AGENT_METHODS.session_new);
     link.step(() => {
       link.memory.costUsd = 0;
+      link.emit({ type: 'conversation.changed', conversation: null });
       link.emit({ type: 'notice', kind: 'warning', text: `${why} It goes on with no memory of what was said before.` });
     });
+    await open(AGENT_METHODS.session_new);
   };
 
   if (!conversation) await open(AGENT_METHODS.session_new);
   else if (!resumeMethod) await startAfresh('This agent cannot resume a conversation.');
+  else if (link.memory.cwd !== settings.cwd)
+    await startAfresh('This agent cannot take a conversation to another folder.');
   else {
     await open(resumeMethod, conversation).catch((error: unknown) => {
       // Any other failure may pass, and the conversation is worth another try.

@@ -27,11 +27,11 @@ export function acp(agent: AcpAgent): Adapter<Memory> {
     id,
     name,
     capabilities: {
+      // No `cwd`: resumed in another folder, OpenCode goes on working in the first, and Gemini CLI finds nothing.
       settings: {
         model: 'next_turn',
         effort: 'next_turn',
         permissionMode: 'next_turn',
-        cwd: 'new_process',
         env: 'new_process',
         mcpServers: 'new_process',
         extraArgs: 'new_process',

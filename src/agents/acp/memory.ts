@@ -40,6 +40,8 @@ export interface Memory {
   tools: Record<string, { call: ToolCall; output?: string }>;
   requests: Record<string, { rpcId: RpcId; toolId: string; options: PermissionOption[] }>;
 
+  /** The folder that the conversation is bound to. */
+  cwd?: string;
   /** What the agent chose when nothing was asked for. A resumed session no longer shows that. */
   defaults: Partial<Record<Picked, string>>;
   /** An agent tells only the efforts of the model in force, so they are learnt a model at a time. */
@@ -60,6 +62,7 @@ export const newMemory = (last?: Memory): Memory => ({
   paragraph: null,
   tools: {},
   requests: {},
+  cwd: last?.cwd,
   defaults: last?.defaults ?? {},
   efforts: last?.efforts ?? {},
   costUsd: last?.costUsd ?? 0,

@@ -10,16 +10,14 @@ const PASSED_HEADERS = ['content-type', 'last-event-id'];
  * It adds the token itself, so neither machine ever learns the other's.
  */
 export function bridge(
-  { url, token }: { url: string; token: string },
+  { connect, token }: { connect(): Duplex; token: string },
   input: Readable,
   output: Writable,
 ): Promise<void> {
-  const { hostname, port } = new URL(url);
-
   function pass(request: Http2ServerRequest, response: Http2ServerResponse): void {
     const passed = Object.entries(request.headers).filter(([name]) => PASSED_HEADERS.includes(name));
     const headers = { ...Object.fromEntries(passed), authorization: `Bearer ${token}` };
-    const onward = httpRequest({ hostname, port, method: request.method, path: request.url, headers, agent: false });
+    const onward = httpRequest({ createConnection: connect, method: request.method, path: request.url, headers });
     const fail = (error?: Error | null) => error && response.stream.destroy(error);
     onward.on('error', fail).on('response', (answer) => {
       response.writeHead(answer.statusCode ?? 502);
