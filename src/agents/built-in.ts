@@ -4,9 +4,10 @@ import { type AcpAgent, acp } from './acp/index.ts';
 import { OPENCODE } from './acp/opencode.ts';
 import type { Adapter } from './adapter.ts';
 import { claude } from './claude/adapter.ts';
+import { codex } from './codex/index.ts';
 
 /** The agents that have a protocol of their own. */
-const NATIVE: Record<string, (options: { path?: string }) => Adapter> = { claude };
+const NATIVE: Record<string, (options: { path?: string }) => Adapter> = { claude, codex };
 
 const PRESETS = [OPENCODE, GEMINI];
 

@@ -1,0 +1,72 @@
+import { HoldfastError } from '../../protocol/errors.ts';
+import type { Driver, Link } from '../adapter.ts';
+import { JsonRpc } from '../json-rpc.ts';
+import { readResponse, sendPrompt, wake } from './inputs.ts';
+import type { Codex, Memory } from './memory.ts';
+import { notificationSchema } from './notifications.ts';
+import { listModels, PERMISSION_MODES, readLogin, SANDBOXES, shakeHands } from './offer.ts';
+import { readNotification } from './reader.ts';
+import { answerRequest, openRequest } from './requests.ts';
+import { readConfig, resolveSettings } from './settings.ts';
+import { anyTurnOf, stopCommand, stopSubagent } from './tasks.ts';
+import { openThread } from './thread.ts';
+
+/** Speaks to one `codex app-server`, which holds the session's thread and those of its subagents. */
+export function connect(link: Link<Memory>): Driver {
+  const rpc = new JsonRpc(link, {});
+  const codex: Codex = { link, rpc };
+
+  async function putInForce({ update, inForce }: ReturnType<typeof resolveSettings>): Promise<void> {
+    await rpc.call('thread/settings/update', { threadId: link.memory.mainThread, ...update });
+    link.step(() => link.emit({ type: 'settings.reported', inForce }));
+  }
+
+  return {
+    read(frame) {
+      const message = rpc.read(frame);
+      if (message?.kind === 'request') openRequest(codex, message);
+      if (message?.kind === 'response') readResponse(codex, message);
+      const notification = message?.kind === 'notification' && notificationSchema.safeParse(message).data;
+      if (notification) readNotification(codex, notification);
+      wake(codex);
+    },
+
+    async start(context) {
+      const { settings } = context;
+      const version = await shakeHands(rpc);
+      const [models, login, config] = await Promise.all([
+        listModels(rpc),
+        readLogin(rpc),
+        readConfig(rpc, settings.cwd),
+      ]);
+      link.offer({ models, permissionModes: PERMISSION_MODES, sandboxes: SANDBOXES, commands: [], login, version });
+      if (context.probe) return;
+      if (login.state === 'logged_out') throw new HoldfastError('not_logged_in', login.detail);
+      const resolved = resolveSettings(settings, config, models);
+      await openThread(codex, context, config, resolved.inForce.model);
+      await putInForce(resolved);
+    },
+
+    async apply(settings) {
+      const [models, config] = await Promise.all([listModels(rpc), readConfig(rpc, settings.cwd)]);
+      await putInForce(resolveSettings(settings, config, models));
+    },
+
+    prompt: (prompt) => sendPrompt(codex, prompt),
+    answer: (request, answer) => answerRequest(codex, request, answer),
+
+    async interrupt(scope) {
+      if (scope === 'everything') {
+        link.step(() => {
+          for (const result of link.memory.results) result.wakes = false;
+        });
+      }
+      await rpc.call('turn/interrupt', anyTurnOf(link.memory.mainThread));
+    },
+
+    async stopTask({ id, kind }) {
+      if (kind === 'subagent') link.step(() => stopSubagent(codex, id));
+      else await stopCommand(codex, id);
+    },
+  };
+}

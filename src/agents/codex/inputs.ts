@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod';
+import type { Prompt } from '../adapter.ts';
+import type { RpcMessage } from '../json-rpc.ts';
+import { endTurn } from '../turns.ts';
+import type { CodexTurn } from './items.ts';
+import { type Codex, type Result, threadOf } from './memory.ts';
+
+// What goes to the main agent: a person's messages, and the results of its tasks.
+
+const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+const WITHDRAWN = 'The reply ended before the agent took it.';
+
+const acceptedSchema = z.object({ turn: z.object({ id: z.string() }) });
+const releasedSchema = z.object({ terminated: z.boolean() });
+
+export const textInput = (text: string) => ({ type: 'text', text });
+
+/** `turn/start` joins the running turn if there is one, so nothing races with that turn's end. */
+function send({ link, rpc }: Codex, inputId: string, results: Result[], parts: object[]): void {
+  for (const result of results) result.inputId = inputId;
+  link.memory.inputs[inputId] = null;
+  const input = [...results.map(({ report }) => textInput(report)), ...parts];
+  rpc.post(`input ${inputId}`, 'turn/start', { threadId: link.memory.mainThread, clientUserMessageId: inputId, input });
+}
+
+export function sendPrompt(codex: Codex, { messageId, text, attachments }: Prompt): void {
+  const files = attachments.map(({ name, mediaType, path }) =>
+    IMAGE_TYPES.includes(mediaType)
+      ? { type: 'localImage', path }
+      : textInput(`The attached file ${name} is at ${path}`),
+  );
+  const quiet = codex.link.memory.results.filter(({ wakes, inputId }) => !wakes && !inputId);
+  send(codex, messageId, quiet, text ? [...files, textInput(text)] : files);
+}
+
+/** Starts a turn for the results that wait, if the agent is free. Call it whenever either may have changed. */
+export function wake(codex: Codex): void {
+  const { state, memory } = codex.link;
+  const isBusy = state.turn || Object.keys(memory.inputs).length > 0;
+  if (isBusy || memory.results.some(({ processId }) => processId)) return;
+  const taskIds = memory.results.filter(({ wakes }) => wakes).map(({ taskId }) => taskId);
+  if (taskIds.length === 0) return;
+  // The turn opens now, so that a queued message waits for one of its own.
+  codex.link.emit({ type: 'turn.started', turnId: randomUUID(), cause: 'task', taskIds });
+  send(codex, randomUUID(), memory.results, []);
+}
+
+export function inputTaken({ link }: Codex, inputId: string): void {
+  delete link.memory.inputs[inputId];
+  link.memory.results = link.memory.results.filter((result) => result.inputId !== inputId);
+  if (link.state.messages.some(({ id }) => id === inputId)) link.taken(inputId);
+}
+
+/** Results are sent again after an interrupt. After a refusal, which would repeat, they wait for the next message. */
+function takeBack({ link }: Codex, inputId: string, refusal?: string): void {
+  delete link.memory.inputs[inputId];
+  link.emit({ type: 'message.held', messageId: inputId, reason: refusal ?? WITHDRAWN });
+  for (const result of link.memory.results.filter((result) => result.inputId === inputId)) {
+    result.inputId = undefined;
+    result.wakes &&= refusal === undefined;
+  }
+}
+
+function dropHeard({ link }: Codex, isHeard: (result: Result) => boolean): void {
+  link.memory.results = link.memory.results.filter((result) => !isHeard(result));
+  const waits = link.memory.results.some(({ wakes }) => wakes);
+  if (!waits && link.state.expecting?.kind === 'wake') link.emit({ type: 'session.settled' });
+}
+
+/** Codex hands on a subagent's result with the next model request of a running turn, so the second reply has seen it. */
+export function replyEnded(codex: Codex): void {
+  for (const result of codex.link.memory.results) if (result.repliesSince !== undefined) result.repliesSince++;
+  dropHeard(codex, ({ repliesSince }) => repliesSince === 2);
+}
+
+/** Codex drops the inputs that a turn had not taken when it ended. */
+export function settleInputs(codex: Codex, turn: CodexTurn): void {
+  const { memory } = codex.link;
+  memory.lastEndedTurn = turn.id;
+  const refusal = turn.status === 'interrupted' ? undefined : (turn.error?.message ?? WITHDRAWN);
+  for (const [inputId, turnId] of Object.entries(memory.inputs))
+    if (turnId === turn.id) takeBack(codex, inputId, refusal);
+
+  for (const result of memory.results) {
+    result.repliesSince = undefined;
+    const { taskId, processId } = result;
+    // Codex keeps an ended command until the model collects it, so releasing it tells whether the model has.
+    const terminal = { threadId: memory.mainThread, processId };
+    if (processId) codex.rpc.post(`release ${taskId}`, 'thread/backgroundTerminals/terminate', terminal);
+  }
+}
+
+/** Reads the answer to a request that was posted here, perhaps by an earlier Holdfast. */
+export function readResponse(codex: Codex, { id, result, error }: Extract<RpcMessage, { kind: 'response' }>): void {
+  const { link } = codex;
+  const [purpose, subject = ''] = id.split(' ');
+  if (purpose === 'release') {
+    const asked = link.memory.results.find(({ taskId, processId }) => taskId === subject && processId);
+    if (asked) asked.processId = undefined;
+    dropHeard(codex, (other) => other === asked && releasedSchema.safeParse(result).data?.terminated === false);
+  }
+  if (purpose !== 'input' || !(subject in link.memory.inputs)) return;
+
+  const turnId = acceptedSchema.safeParse(result).data?.turn.id;
+  if (turnId && turnId !== link.memory.lastEndedTurn) link.memory.inputs[subject] = turnId;
+  else takeBack(codex, subject, error?.message);
+  if (error && !threadOf(link, link.memory.mainThread).turnId) {
+    endTurn(link, { status: 'failed', error: { code: 'agent_failed', message: error.message } });
+  }
+}

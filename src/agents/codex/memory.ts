@@ -1,0 +1,101 @@
+import type { ToolCall } from '../../protocol/tools.ts';
+import type { Link } from '../adapter.ts';
+import type { JsonRpc, RpcId } from '../json-rpc.ts';
+
+/** The main agent's thread, or a subagent's. A subagent's task has its thread's id. */
+interface Thread {
+  /** The turn that runs. */
+  turnId?: string;
+  /** The item whose words last came as deltas. */
+  streamed?: string;
+  hasSpoken?: boolean;
+  /** Codex's running total, which it also repeats unchanged. */
+  tokens?: number;
+  /** How a subagent began. */
+  origin?: { title: string; toolId: string; parentId?: string };
+}
+
+/** A command that has not ended. Once it is a task, that has the command's id. */
+export interface Command {
+  threadId: string;
+  command: string;
+  startedAt: number;
+  /** The end of its output, until it becomes a task. */
+  output: string;
+  /** The start and the length of all that has been streamed. */
+  opening: string;
+  printed: number;
+}
+
+/** A task's result that the main agent has not heard. */
+export interface Result {
+  taskId: string;
+  report: string;
+  /** Whether it starts a turn. If not, it goes along with the next message. */
+  wakes: boolean;
+  /** The input that is taking it to the agent. */
+  inputId?: string;
+  /** For a command that ended during a turn, in which the model may collect it unaided. */
+  processId?: string;
+  /** For a subagent that ended during a turn: how many replies of the model have ended since. */
+  repliesSince?: number;
+}
+
+/** An open request, and what each answer to it sends back. */
+export interface OpenRequest {
+  rpcId: RpcId;
+  threadId: string;
+  allow: unknown;
+  always?: unknown;
+  deny: unknown;
+  /** For an MCP server's form: each field's JSON type. */
+  fields?: Record<string, string>;
+}
+
+export interface Memory {
+  mainThread: string;
+  threads: Record<string, Thread>;
+  commands: Record<string, Command>;
+  /** Edits in progress. Codex's request to approve one only names it. */
+  edits: Record<string, ToolCall>;
+  requests: Record<string, OpenRequest>;
+  /** Inputs that the agent has not taken, each with the turn that Codex has accepted it for. */
+  inputs: Record<string, string | null>;
+  lastEndedTurn?: string;
+  results: Result[];
+  /** The `systemPrompt` that the conversation has been given. */
+  systemPrompt?: string;
+}
+
+/** What each part of the driver works with. */
+export interface Codex {
+  link: Link<Memory>;
+  rpc: JsonRpc;
+}
+
+/** Results that an earlier process never heard go along with the next message. */
+export const newMemory = (last?: Memory): Memory => ({
+  mainThread: '',
+  threads: {},
+  commands: {},
+  edits: {},
+  requests: {},
+  inputs: {},
+  results: last?.results.map(({ taskId, report }) => ({ taskId, report, wakes: false })) ?? [],
+  systemPrompt: last?.systemPrompt,
+});
+
+export function threadOf({ memory }: Link<Memory>, threadId: string): Thread {
+  memory.threads[threadId] ??= {};
+  return memory.threads[threadId];
+}
+
+/** The task of a subagent's thread; nothing for the main one. */
+export const subagentOf = ({ memory }: Link<Memory>, threadId: string): string | undefined =>
+  threadId === memory.mainThread ? undefined : threadId;
+
+/** The fields that mark an event as a subagent's. */
+export const actorOf = (link: Link<Memory>, threadId: string) => ({
+  taskId: subagentOf(link, threadId),
+  parentToolId: threadOf(link, threadId).origin?.toolId,
+});

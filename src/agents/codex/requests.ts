@@ -1,0 +1,184 @@
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod';
+import type { AgentRequest, Answer } from '../../protocol/requests.ts';
+import type { ToolCall } from '../../protocol/tools.ts';
+import { METHOD_NOT_FOUND, type RpcId, type RpcMessage } from '../json-rpc.ts';
+import { textInput } from './inputs.ts';
+import { type Codex, type Memory, type OpenRequest, subagentOf, threadOf } from './memory.ts';
+import { commandCall } from './tools.ts';
+
+const text = z.string();
+const request = <const Method extends string, Shape extends z.ZodRawShape>(method: Method, shape: Shape) =>
+  z.object({ method: z.literal(method), params: z.object({ threadId: text, reason: text.nullish(), ...shape }) });
+
+const option = z.object({ label: text, description: text.optional() });
+const field = z.object({
+  type: text,
+  title: text.nullish(),
+  description: text.nullish(),
+  enum: z.array(text).nullish(),
+});
+
+const requestSchema = z.discriminatedUnion('method', [
+  request('item/commandExecution/requestApproval', {
+    itemId: text,
+    command: text.nullish(),
+    networkApprovalContext: z.object({ host: text }).nullish(),
+    proposedExecpolicyAmendment: z.array(text).nullish(),
+    availableDecisions: z.array(z.unknown()).nullish(),
+  }),
+  request('item/fileChange/requestApproval', { itemId: text }),
+  request('item/permissions/requestApproval', { itemId: text, permissions: z.record(text, z.unknown()) }),
+  request('item/tool/requestUserInput', {
+    questions: z.array(z.object({ id: text, header: text, question: text, options: z.array(option).nullish() })),
+  }),
+  request('mcpServer/elicitation/request', {
+    serverName: text,
+    message: text,
+    url: text.optional(),
+    requestedSchema: z.object({ properties: z.record(text, field) }).optional(),
+  }),
+]);
+
+type Asking = AgentRequest extends infer Kind ? (Kind extends unknown ? Omit<Kind, 'id'> : never) : never;
+type Replies = Omit<OpenRequest, 'rpcId' | 'threadId'>;
+
+const DECISIONS = {
+  allow: { decision: 'accept' },
+  always: { decision: 'acceptForSession' },
+  deny: { decision: 'decline' },
+};
+
+function translate({ method, params }: z.infer<typeof requestSchema>, memory: Memory): [Asking, Replies] {
+  const approval = (tool: ToolCall, always?: string, reason = params.reason ?? undefined): Asking => ({
+    kind: 'approval',
+    tool,
+    always,
+    reason,
+  });
+  switch (method) {
+    case 'item/commandExecution/requestApproval': {
+      const { itemId, command, networkApprovalContext: network, proposedExecpolicyAmendment: prefix } = params;
+      const tool = commandCall(itemId, command ?? memory.commands[itemId]?.command ?? '');
+      const lasts = params.availableDecisions?.includes('acceptForSession') ? 'until this agent stops' : undefined;
+      if (network)
+        return [approval(tool, lasts && `${network.host}, ${lasts}`, `It wants to reach ${network.host}.`), DECISIONS];
+      if (lasts || !prefix) return [approval(tool, lasts && `this command, ${lasts}`), DECISIONS];
+      const always = { decision: { acceptWithExecpolicyAmendment: { execpolicy_amendment: prefix } } };
+      return [
+        approval(tool, `commands that start with ${prefix.join(' ')}, in all of Codex`),
+        { ...DECISIONS, always },
+      ];
+    }
+    case 'item/fileChange/requestApproval': {
+      const tool = memory.edits[params.itemId] ?? {
+        id: params.itemId,
+        name: 'apply_patch',
+        kind: 'edit',
+        title: 'Edit files',
+      };
+      return [approval(tool, 'changes to these files, until this agent stops'), DECISIONS];
+    }
+    case 'item/permissions/requestApproval': {
+      const { itemId: id, permissions } = params;
+      const tool: ToolCall = {
+        id,
+        name: 'request_permissions',
+        kind: 'other',
+        title: 'Widen the sandbox',
+        input: permissions,
+      };
+      const replies = {
+        allow: { permissions, scope: 'turn' },
+        always: { permissions, scope: 'session' },
+        deny: { permissions: {}, scope: 'turn' },
+      };
+      return [approval(tool, 'this access, until this agent stops'), replies];
+    }
+    case 'item/tool/requestUserInput': {
+      const questions = params.questions.map(({ id, header, question, options }) => ({
+        id,
+        header,
+        text: question,
+        options: options ?? [],
+      }));
+      return [
+        { kind: 'question', questions },
+        { allow: {}, deny: { answers: {} } },
+      ];
+    }
+    case 'mcpServer/elicitation/request': {
+      const { serverName: name, message, url } = params;
+      const replies = { allow: { action: 'accept', content: {} }, deny: { action: 'decline' } };
+      const form = Object.entries(params.requestedSchema?.properties ?? {});
+      if (form.length === 0)
+        return [
+          approval({ id: randomUUID(), name, kind: 'other', title: message, input: url ? { url } : undefined }),
+          replies,
+        ];
+      const questions = form.map(([id, { type, title, description, enum: values }]) => ({
+        id,
+        header: name,
+        text: `${message} ${description ?? title ?? id}`,
+        options: (type === 'boolean' ? ['true', 'false'] : (values ?? [])).map((label) => ({ label })),
+        multiple: type === 'array',
+      }));
+      return [
+        { kind: 'question', questions },
+        { ...replies, fields: Object.fromEntries(form.map(([id, { type }]) => [id, type])) },
+      ];
+    }
+  }
+}
+
+export function openRequest({ link, rpc }: Codex, message: Extract<RpcMessage, { kind: 'request' }>): void {
+  const asked = requestSchema.safeParse(message).data;
+  if (!asked) {
+    rpc.refuse(message.id, METHOD_NOT_FOUND, `Holdfast cannot answer ${message.method}.`);
+    return;
+  }
+  const { threadId } = asked.params;
+  const [asking, replies] = translate(asked, link.memory);
+  // Codex counts its requests from zero in each process.
+  const id = randomUUID();
+  link.memory.requests[id] = { rpcId: message.id, threadId, ...replies };
+  link.emit({ type: 'request.opened', request: { ...asking, id, taskId: subagentOf(link, threadId) } });
+}
+
+export function closeRequest({ link }: Codex, rpcId: RpcId): void {
+  for (const [requestId, open] of Object.entries(link.memory.requests)) {
+    if (open.rpcId !== rpcId) continue;
+    delete link.memory.requests[requestId];
+    link.emit({ type: 'request.closed', requestId, reason: 'Codex no longer waits for an answer.' });
+  }
+}
+
+function fieldValue(type: string | undefined, values: string[]): unknown {
+  if (type === 'number' || type === 'integer') return Number(values[0]);
+  if (type === 'boolean') return values[0] === 'true';
+  return type === 'array' ? values : values[0];
+}
+
+function replyTo({ kind }: AgentRequest, open: OpenRequest, { decision, always, answers = {} }: Answer): unknown {
+  if (decision === 'deny') return open.deny;
+  if (kind !== 'question') return (always && open.always) || open.allow;
+  const each = (convert: (values: string[], id: string) => unknown) =>
+    Object.fromEntries(Object.entries(answers).map(([id, values]) => [id, convert(values, id)]));
+  const { fields } = open;
+  return fields
+    ? { action: 'accept', content: each((values, id) => fieldValue(fields[id], values)) }
+    : { answers: each((values) => ({ answers: values })) };
+}
+
+export function answerRequest({ link, rpc }: Codex, request: AgentRequest, answer: Answer): void {
+  const open = link.memory.requests[request.id];
+  if (!open) return;
+  delete link.memory.requests[request.id];
+  const { threadId } = open;
+  const expectedTurnId = threadOf(link, threadId).turnId;
+  // A refusal has no room for a reason. That is steered in first, so that the model reads the two together.
+  if (answer.decision === 'deny' && answer.reason && expectedTurnId) {
+    rpc.post(randomUUID(), 'turn/steer', { threadId, expectedTurnId, input: [textInput(answer.reason)] });
+  }
+  rpc.answer(open.rpcId, replyTo(request, open, answer));
+}
