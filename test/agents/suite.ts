@@ -1,0 +1,13 @@
+import { conversation } from './cases/conversation.ts';
+import { history } from './cases/history.ts';
+import { lifetime } from './cases/lifetime.ts';
+import { requests } from './cases/requests.ts';
+import { settings } from './cases/settings.ts';
+import { tasks } from './cases/tasks.ts';
+import { claudeProfile } from './profiles/claude.ts';
+import { codexProfile } from './profiles/codex.ts';
+import type { Case, Profile } from './types.ts';
+
+export const PROFILES: Profile[] = [claudeProfile, codexProfile];
+
+export const CASES: Case[] = [...conversation, ...requests, ...settings, ...tasks, ...lifetime, ...history];
