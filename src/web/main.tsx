@@ -4,8 +4,18 @@ import './ui/ui.css';
 import { CSPProvider } from '@base-ui/react/csp-provider';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App.tsx';
+import { watchForAttention } from './attention/attention.ts';
+import { listenForShortcuts } from './commands/shortcuts.ts';
+import { recoverUnansweredSends } from './composer/send.ts';
 import { connect } from './connection/connect.ts';
+import { theme } from './settings/preferences.ts';
 
+const applyTheme = () => document.documentElement.setAttribute('data-theme', theme.get());
+applyTheme();
+theme.subscribe(applyTheme);
+recoverUnansweredSends();
+watchForAttention();
+listenForShortcuts();
 void connect();
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -1,16 +1,61 @@
+import './app.css';
+import { lazy } from 'react';
+import { Palette } from '../commands/Palette.tsx';
+import { connection } from '../connection/connect.ts';
 import { useRoute } from '../connection/router.ts';
-import { useSession } from '../connection/sessions.ts';
-import { DialogHost } from '../ui/Dialog.tsx';
+import { NewSession } from '../new-session/NewSession.tsx';
+import { SessionView } from '../session/SessionView.tsx';
+import { sidebarShown } from '../settings/preferences.ts';
+import { Sidebar } from '../sidebar/Sidebar.tsx';
+import { Boundary } from '../ui/Boundary.tsx';
+import { DialogHost, Modal } from '../ui/Dialog.tsx';
+import { useStore } from '../ui/store.ts';
 import { Toasts } from '../ui/toast.tsx';
+import { useIsNarrow } from '../ui/useMedia.ts';
+import { Banners } from './Banners.tsx';
+import { drawerOpen, paletteOpen } from './panes.ts';
+import { SignIn } from './SignIn.tsx';
+
+const AllWork = lazy(async () => ({ default: (await import('../work/AllWork.tsx')).AllWork }));
 
 export function App() {
-  const route = useRoute();
-  const session = useSession(route.view === 'session' ? route.sessionId : '');
+  const link = useStore(connection);
+  const withPalette = useStore(paletteOpen);
+  if (link.state === 'refused') return <SignIn reason={link.reason} />;
+  if (link.state === 'opening') return null;
   return (
-    <main>
-      <h1>{session?.title ?? 'Holdfast'}</h1>
+    <div className="app">
+      <Navigation />
+      <main className="main">
+        <Banners />
+        <View />
+      </main>
+      {withPalette && <Palette onClose={() => paletteOpen.set(false)} />}
       <DialogHost />
       <Toasts />
-    </main>
+    </div>
+  );
+}
+
+function Navigation() {
+  const [isNarrow, shown, open] = [useIsNarrow(), useStore(sidebarShown), useStore(drawerOpen)];
+  if (!isNarrow) return shown && <Sidebar />;
+  return (
+    open && (
+      <Modal className="drawer" aria-label="Sidebar" onClose={() => drawerOpen.set(false)}>
+        <Sidebar />
+      </Modal>
+    )
+  );
+}
+
+function View() {
+  const route = useRoute();
+  return (
+    <Boundary key={route.view === 'session' ? route.sessionId : JSON.stringify(route)}>
+      {route.view === 'session' && <SessionView sessionId={route.sessionId} focusEventId={route.eventId} />}
+      {route.view === 'new' && <NewSession folder={route.folder} host={route.host} />}
+      {route.view === 'work' && <AllWork />}
+    </Boundary>
   );
 }

@@ -8,6 +8,8 @@ export interface Draft {
   sendId?: string;
 }
 
+export const isEmpty = ({ text, attachments }: Draft): boolean => !text.trim() && attachments.length === 0;
+
 export const EMPTY_DRAFT: Draft = { text: '', attachments: [] };
 export const COMPOSER_ID = 'composer';
 

@@ -1,7 +1,10 @@
 import { type MouseEvent, useMemo } from 'react';
 import { createStore, useStore } from '../ui/store.ts';
 
-type Route = { view: 'new' } | { view: 'work' } | { view: 'session'; sessionId: string; eventId?: number };
+type Route =
+  | { view: 'new'; folder?: string; host?: string }
+  | { view: 'work' }
+  | { view: 'session'; sessionId: string; eventId?: number };
 
 const here = () => location.pathname + location.search;
 export const address = createStore(here());
@@ -16,12 +19,21 @@ export function navigate(to: string, { replace = false } = {}): void {
 export const sessionPath = (sessionId: string, eventId?: number): string =>
   `/sessions/${encodeURIComponent(sessionId)}${eventId === undefined ? '' : `?event=${eventId}`}`;
 
-export function routeOf(path: string): Route {
+function routeOf(path: string): Route {
   const { pathname, searchParams } = new URL(path, location.origin);
   const [, section, sessionId] = pathname.split('/');
-  if (section !== 'sessions' || !sessionId) return { view: section === 'work' ? 'work' : 'new' };
+  if (section === 'work') return { view: 'work' };
+  if (section !== 'sessions' || !sessionId) {
+    return {
+      view: 'new',
+      folder: searchParams.get('folder') ?? undefined,
+      host: searchParams.get('host') ?? undefined,
+    };
+  }
   return { view: 'session', sessionId, eventId: Number(searchParams.get('event')) || undefined };
 }
+
+export const currentRoute = (): Route => routeOf(address.get());
 
 export function useRoute(): Route {
   const path = useStore(address);

@@ -4,6 +4,7 @@ import type { Session } from '../../protocol/session.ts';
 import { advance } from '../../protocol/status.ts';
 import type { Host, Update } from '../../protocol/updates.ts';
 import { createStore, useStore } from '../ui/store.ts';
+import { currentRoute } from './router.ts';
 
 type EventListener = (events: SessionEvent[], after: number) => void;
 
@@ -19,6 +20,12 @@ export const storageProblem = createStore<string | null>(null);
 
 export const useSession = (id: string): Session | undefined =>
   useSyncExternalStore(sessions.subscribe, () => sessions.get().get(id));
+
+/** The session that the page shows. */
+export function currentSession(): Session | undefined {
+  const route = currentRoute();
+  return route.view === 'session' ? sessions.get().get(route.sessionId) : undefined;
+}
 
 /** Whether the machine that a session runs on is out of reach, so that what the page knows of it may be old. */
 export const useIsOffline = ({ host }: Session): boolean =>

@@ -1,8 +1,10 @@
 import { Dialog as Base } from '@base-ui/react/dialog';
 import { X } from 'lucide-react';
-import { Fragment, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
+import { Boundary } from './Boundary.tsx';
 import { Button, IconButton } from './Button.tsx';
 import { createStore, useStore } from './store.ts';
+import { toastError } from './toast.tsx';
 
 interface DialogProps {
   title: string;
@@ -13,20 +15,26 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** Open for as long as it is mounted. */
-export function Dialog({ title, onClose, actions, wide, children }: DialogProps) {
+/** A dialog's behaviour with none of its looks. Open for as long as it is mounted. */
+export function Modal({ onClose, ...popup }: Base.Popup.Props & { onClose(): void }) {
   return (
     <Base.Root open onOpenChange={onClose}>
       <Base.Portal>
         <Base.Backdrop className="backdrop" />
-        <Base.Popup className="dialog" data-wide={wide || undefined}>
-          <Base.Title className="dialog-title">{title}</Base.Title>
-          <div className="dialog-body">{children}</div>
-          {actions && <div className="dialog-actions">{actions}</div>}
-          <IconButton className="dialog-close" icon={X} label="Close" onClick={onClose} />
-        </Base.Popup>
+        <Base.Popup {...popup} />
       </Base.Portal>
     </Base.Root>
+  );
+}
+
+export function Dialog({ title, onClose, actions, wide, children }: DialogProps) {
+  return (
+    <Modal className="dialog" data-wide={wide || undefined} onClose={onClose}>
+      <Base.Title className="dialog-title">{title}</Base.Title>
+      <div className="dialog-body">{children}</div>
+      {actions && <div className="dialog-actions">{actions}</div>}
+      <IconButton className="dialog-close" icon={X} label="Close" onClick={onClose} />
+    </Modal>
   );
 }
 
@@ -40,14 +48,19 @@ export function openDialog(render: (close: () => void) => ReactNode): void {
   opened.set([...opened.get(), { key, element: render(close) }]);
 }
 
-export const isDialogOpen = (): boolean => opened.get().length > 0;
+/** Shows a dialog whose code is loaded when it is first asked for. */
+export function openLazyDialog<Code>(
+  loading: Promise<Code>,
+  render: (code: Code, close: () => void) => ReactNode,
+): void {
+  loading.then(
+    (code) => openDialog((close) => render(code, close)),
+    () => toastError('This part of the page could not be loaded. Reload, and try again.'),
+  );
+}
 
 export function DialogHost() {
-  return useStore(opened).map(({ key, element }) => (
-    <Fragment key={key}>
-      <Suspense>{element}</Suspense>
-    </Fragment>
-  ));
+  return useStore(opened).map(({ key, element }) => <Boundary key={key}>{element}</Boundary>);
 }
 
 interface Choice<Value> {

@@ -1,0 +1,137 @@
+import './composer.css';
+import { ArrowUp, Paperclip, Square, X } from 'lucide-react';
+import { useRef, useState } from 'react';
+import type { AgentInfo } from '../../protocol/agents.ts';
+import { HoldfastError } from '../../protocol/errors.ts';
+import type { Session } from '../../protocol/session.ts';
+import { isReplying } from '../../protocol/status.ts';
+import { api } from '../connection/api.ts';
+import { interrupt } from '../session/actions.tsx';
+import { changeSettings } from '../settings/change-settings.tsx';
+import { Pickers } from '../settings/Pickers.tsx';
+import { defaultDelivery } from '../settings/preferences.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { formatKeys } from '../ui/keys.ts';
+import { Notice } from '../ui/Notice.tsx';
+import { useStore } from '../ui/store.ts';
+import { toastError } from '../ui/toast.tsx';
+import { useIsTouch } from '../ui/useMedia.ts';
+import { Attachments } from './Attachments.tsx';
+import { draftOf, isEmpty } from './drafts.ts';
+import { MessageField } from './MessageField.tsx';
+import { sendDraft } from './send.ts';
+import { useFileDrop } from './useFileDrop.ts';
+import { useUploads } from './useUploads.ts';
+
+const PREPARE_EVERY_MS = 30_000;
+const PROMPTS = { queue: 'Queue a follow-up', steer: 'Steer this reply' };
+const VERBS = { queue: 'Queue', steer: 'Steer' };
+
+export function Composer({ session, offer }: { session: Session; offer?: AgentInfo }) {
+  const { id: sessionId, pid } = session;
+  const store = draftOf(sessionId);
+  const draft = useStore(store);
+  const [failure, setFailure] = useState<HoldfastError>();
+  const { uploading, add } = useUploads(sessionId);
+  const dropping = useFileDrop(add);
+  const fileChooser = useRef<HTMLInputElement>(null);
+  const preparedAt = useRef(0);
+
+  const replying = isReplying(session);
+  const canSteer = offer?.capabilities.steer !== false;
+  const [delivery, otherDelivery] = useDeliveries(canSteer);
+  const canSend = !isEmpty(draft) && uploading.length === 0;
+  const hint = useIsTouch() || !canSteer ? '' : `, or ${otherDelivery} with ${formatKeys('Mod+Enter')}`;
+
+  function type(text: string) {
+    store.set({ text, attachments: draft.attachments });
+    if (pid !== null || Date.now() - preparedAt.current < PREPARE_EVERY_MS) return;
+    preparedAt.current = Date.now();
+    // Only a head start: whatever is wrong, the send will say so.
+    api.prepareSession({ sessionId }).catch(() => {});
+  }
+
+  function send(other: boolean) {
+    if (!canSend) return;
+    setFailure(undefined);
+    sendDraft(sessionId, other ? otherDelivery : delivery).catch((error) => setFailure(HoldfastError.from(error)));
+  }
+
+  return (
+    <>
+      {failure && (
+        <Notice actions={<IconButton icon={X} label="Dismiss" onClick={() => setFailure(undefined)} />}>
+          <b>{failure.delivery === 'not_sent' ? 'Not sent.' : 'It may not have arrived.'}</b> {failure.message}
+          {draft.sendId && ' Sending it again as it is cannot deliver it twice.'}
+        </Notice>
+      )}
+      <div className="composer" data-dropping={dropping || undefined}>
+        <Attachments
+          sessionId={sessionId}
+          attachments={draft.attachments}
+          uploading={uploading}
+          onRemove={(gone) =>
+            store.set({ text: draft.text, attachments: draft.attachments.filter((one) => one !== gone) })
+          }
+        />
+        <MessageField
+          sessionId={sessionId}
+          text={draft.text}
+          placeholder={replying ? PROMPTS[delivery] + hint : 'Write a message, / for commands, @ for files'}
+          commands={offer?.commands ?? []}
+          onChange={type}
+          onFiles={add}
+          onSend={send}
+        />
+        <div className="composer-bar">
+          <IconButton icon={Paperclip} label="Attach files" onClick={() => fileChooser.current?.click()} />
+          <input
+            ref={fileChooser}
+            type="file"
+            multiple
+            hidden
+            onChange={({ target }) => {
+              void add([...(target.files ?? [])]);
+              target.value = '';
+            }}
+          />
+          {offer && (
+            <Pickers
+              offer={offer}
+              // What a parked agent last reported may be out of date.
+              picked={pid === null ? { ...session, inForce: { ...session.inForce, ...session.settings } } : session}
+              live={pid !== null}
+              onChange={(change) => changeSettings(session, change).catch(toastError)}
+            />
+          )}
+          <span className="grow" />
+          {replying && (
+            <Button
+              icon={Square}
+              className="stop-reply"
+              aria-label="Stop reply"
+              title="End this reply (Esc). Background tasks go on."
+              onClick={() => interrupt(session)}
+            >
+              <span>Stop reply</span>
+            </Button>
+          )}
+          <IconButton
+            icon={ArrowUp}
+            variant="primary"
+            label={replying ? VERBS[delivery] : 'Send'}
+            disabled={!canSend}
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={() => send(false)}
+          />
+        </div>
+      </div>
+    </>
+  );
+}
+
+/** What Enter does during a reply, and what it does with the modifier key. */
+function useDeliveries(canSteer: boolean) {
+  const prefersSteer = useStore(defaultDelivery) === 'steer' && canSteer;
+  return prefersSteer ? (['steer', 'queue'] as const) : (['queue', 'steer'] as const);
+}

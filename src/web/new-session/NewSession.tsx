@@ -1,0 +1,120 @@
+import './new-session.css';
+import { CornerDownLeft, SlidersHorizontal } from 'lucide-react';
+import { useState } from 'react';
+import type { SettingsPatch } from '../../protocol/settings.ts';
+import { readinessOf, useAgents } from '../agents/useAgents.ts';
+import { Header } from '../app/Header.tsx';
+import { api } from '../connection/api.ts';
+import { sessions } from '../connection/sessions.ts';
+import { MachineField } from '../hosts/MachineField.tsx';
+import { openSettings } from '../settings/open-settings.tsx';
+import { Pickers } from '../settings/Pickers.tsx';
+import { groupByProject } from '../sidebar/projects.ts';
+import { Button } from '../ui/Button.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import { createSavedStore, useStore } from '../ui/store.ts';
+import { useAction } from '../ui/useAction.ts';
+import { useQuery } from '../ui/useQuery.ts';
+import { AgentField } from './AgentField.tsx';
+import { FolderField } from './FolderField.tsx';
+import { OtherWaysIn } from './OtherWaysIn.tsx';
+import { startSession } from './start.ts';
+
+/** The agent last started, and each agent's model and effort. A looser mode is never carried over. */
+const habits = createSavedStore<{ agent?: string; settings: Record<string, SettingsPatch> }>('habits', {
+  settings: {},
+});
+
+export function NewSession(given: { folder?: string; host?: string }) {
+  const [host, setHost] = useState(given.host);
+  const [typedFolder, setFolder] = useState(given.folder);
+  const [agentId, setAgentId] = useState(habits.get().agent);
+  const [settingsByAgent, setSettingsByAgent] = useState(habits.get().settings);
+  const [wantsWorktree, setWantsWorktree] = useState(false);
+  const starting = useAction();
+
+  const projects = groupByProject(useStore(sessions).values());
+  const recent = projects.filter((project) => project.host === host).map((project) => project.folder);
+  const folder = typedFolder ?? recent[0] ?? '';
+  const path = folder.trim();
+  const found = useQuery(
+    async (signal) => (path ? api.getFolder({ host, path }, { signal }) : undefined),
+    [host, path],
+  );
+
+  const { agents, error: agentsError, loading, refresh } = useAgents(host);
+  const installed = agents?.filter((agent) => agent.installed) ?? [];
+  const agent =
+    installed.find(({ id }) => id === agentId) ?? installed.find((one) => readinessOf(one).ready) ?? installed[0];
+  const settings = (agent && settingsByAgent[agent.id]) ?? {};
+
+  function change(patch: SettingsPatch) {
+    const kept = Object.entries({ ...settings, ...patch }).filter(([, value]) => value !== null);
+    if (agent) setSettingsByAgent({ ...settingsByAgent, [agent.id]: Object.fromEntries(kept) });
+    return true;
+  }
+
+  async function start() {
+    if (!agent) throw new Error(loading ? 'Holdfast is still looking for your agents.' : 'No agent is installed.');
+    const { model, effort } = settings;
+    habits.set({ agent: agent.id, settings: { ...habits.get().settings, [agent.id]: { model, effort } } });
+    const worktree = wantsWorktree && found.data?.inRepository !== false;
+    await startSession({ host, agent: agent.id, settings: { ...settings, cwd: path }, worktree });
+  }
+
+  return (
+    <>
+      <Header />
+      <div className="page">
+        <form
+          className="new-session"
+          onSubmit={(event) => {
+            event.preventDefault();
+            void starting.run(start);
+          }}
+        >
+          <h1>New session</h1>
+          <MachineField
+            host={host}
+            onChange={(next) => {
+              setHost(next);
+              setFolder(undefined);
+            }}
+          />
+          <FolderField host={host} folder={folder} recent={recent} onChange={setFolder} />
+          {found.data?.inRepository && (
+            <label className="row new-session-worktree">
+              <input type="checkbox" checked={wantsWorktree} onChange={() => setWantsWorktree(!wantsWorktree)} />
+              <span>
+                Work in a new git worktree <span className="muted">on a branch of its own</span>
+              </span>
+            </label>
+          )}
+          <AgentField agents={agents} chosen={agent} checking={loading} onChoose={setAgentId} onCheck={refresh} />
+          {agentsError && <Notice>{agentsError.message}</Notice>}
+          {starting.error && <Notice>{starting.error}</Notice>}
+          <div className="new-session-start">
+            {agent && (
+              <>
+                <Pickers offer={agent} picked={{ settings, inForce: {} }} onChange={change} />
+                <Button
+                  variant="ghost"
+                  className="picker"
+                  icon={SlidersHorizontal}
+                  onClick={() => openSettings({ offer: agent, settings, onSave: change })}
+                >
+                  More
+                </Button>
+              </>
+            )}
+            <Button type="submit" variant="primary">
+              {starting.busy ? 'Starting…' : 'Start session'}
+              <CornerDownLeft aria-hidden />
+            </Button>
+          </div>
+        </form>
+        <OtherWaysIn />
+      </div>
+    </>
+  );
+}

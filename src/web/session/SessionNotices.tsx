@@ -1,0 +1,85 @@
+import { Clock, CloudOff, KeyRound, Moon } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { AgentInfo } from '../../protocol/agents.ts';
+import type { Session } from '../../protocol/session.ts';
+import { readinessOf } from '../agents/useAgents.ts';
+import { pageCommands } from '../commands/page-commands.tsx';
+import { api } from '../connection/api.ts';
+import { hosts, subscribeToEvents } from '../connection/sessions.ts';
+import { nameSettings } from '../settings/setting-labels.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatCost, formatTime, plural } from '../ui/format.ts';
+import { Notice } from '../ui/Notice.tsx';
+import { useStore } from '../ui/store.ts';
+import { toastError } from '../ui/toast.tsx';
+import { relabel } from './actions.tsx';
+
+export function SessionNotices({ session, offer }: { session: Session; offer?: AgentInfo }) {
+  const { id: sessionId, absence, pendingSettings } = session;
+  const host = useStore(hosts).find(({ name }) => name === session.host);
+  const readiness = offer && readinessOf(offer);
+  return (
+    <>
+      {host && host.state !== 'online' && (
+        <Notice tone="warning" icon={CloudOff}>
+          <b>{host.name} is offline.</b> Its work may well be going on; this is how it was last seen. {host.problem}
+        </Notice>
+      )}
+      {readiness?.ready === false && (
+        <Notice
+          tone="warning"
+          icon={KeyRound}
+          actions={<Button onClick={pageCommands.demo.run}>Try the scripted demo</Button>}
+        >
+          <b>{readiness.label}.</b> {readiness.detail}
+        </Notice>
+      )}
+      {absence && (
+        <Notice
+          tone="info"
+          icon={Moon}
+          actions={<Button onClick={() => relabel(session, { unread: false })}>Got it</Button>}
+        >
+          While Holdfast was not running, the agent took {plural(absence.turns, 'turn')} and{' '}
+          {plural(absence.tasksEnded, 'task')} ended. That cost {formatCost(absence.costUsd)}.
+        </Notice>
+      )}
+      {pendingSettings && (
+        <Notice
+          tone="info"
+          icon={Clock}
+          actions={
+            <Button onClick={() => api.cancelPendingSettings({ sessionId }).catch(toastError)}>Cancel change</Button>
+          }
+        >
+          <b>Pending:</b> {nameSettings(pendingSettings)} will change when the work ends.
+        </Notice>
+      )}
+      <LimitReached session={session} />
+    </>
+  );
+}
+
+function LimitReached({ session: { id: sessionId, limits, messages, turn } }: { session: Session }) {
+  const [failedUntil, setFailedUntil] = useState(0);
+  useEffect(
+    () =>
+      subscribeToEvents(sessionId, (events) => {
+        const ended = events.findLast((event) => event.type === 'turn.ended');
+        if (ended) setFailedUntil(ended.error?.resetsAt ?? 0);
+      }),
+    [sessionId],
+  );
+
+  const sendAt = Math.max(
+    failedUntil,
+    ...limits.map(({ status, resetsAt = 0 }) => (status === 'reached' ? resetsAt : 0)),
+  );
+  if (turn || sendAt <= Date.now() || messages.some((message) => message.sendAt)) return null;
+  const carryOn = () => api.sendMessage({ sessionId, text: 'Continue', sendAt }).catch(toastError);
+  return (
+    <Notice tone="warning" icon={Clock} actions={<Button onClick={carryOn}>Continue then</Button>}>
+      <b>Usage limit reached.</b> It resets at {formatTime(sendAt)}.
+    </Notice>
+  );
+}
