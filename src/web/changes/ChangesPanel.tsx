@@ -1,8 +1,9 @@
 import { Columns2, GitBranch, RefreshCw, X } from 'lucide-react';
 import { useMemo, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { Session } from '../../protocol/session.ts';
 import type { ChangedFile } from '../../protocol/workspace.ts';
-import { insertIntoDraft } from '../composer/drafts.ts';
+import { COMPOSER_ID, focusComposer, insertIntoDraft } from '../composer/drafts.ts';
 import { api } from '../connection/api.ts';
 import { CopyButton } from '../content/CopyButton.tsx';
 import { DiffStat } from '../content/DiffLines.tsx';
@@ -42,8 +43,11 @@ export function ChangesPanel({ session, onClose }: { session: Session; onClose()
   if (shown && shown.path !== chosen) setChosen(shown.path);
 
   const quote = (text: string) => {
-    if (isNarrow) onClose();
     insertIntoDraft(session.id, text);
+    const coversComposer = document.activeElement?.id !== COMPOSER_ID;
+    if (!coversComposer) return;
+    flushSync(onClose);
+    focusComposer();
   };
   const nothing = !changes?.root
     ? 'This folder is not in a git repository.'

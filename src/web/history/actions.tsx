@@ -45,7 +45,9 @@ export function exportSession({ id }: Session, format: 'markdown' | 'json'): voi
   api.exportSession({ sessionId: id, format }).then(({ fileName, text }) => download(fileName, text), toastError);
 }
 
-export async function removeWorktree({ id: sessionId, worktree }: Session): Promise<void> {
+export const removeWorktree = (session: Session): void => void confirmAndRemove(session).catch(toastError);
+
+async function confirmAndRemove({ id: sessionId, worktree }: Session) {
   const confirm = (title: string, body: string, label: string) =>
     ask({ title, body: <p>{body}</p>, choices: [{ value: true, label, variant: 'danger' }] });
   const what = `This deletes ${worktree?.path} and the branch ${worktree?.branch}. The conversation stays.`;

@@ -6,11 +6,13 @@ import { api } from '../connection/api.ts';
 import { useSession } from '../connection/sessions.ts';
 import { plainText } from '../content/ansi.ts';
 import { CopyButton } from '../content/CopyButton.tsx';
-import { forkAfter } from '../history/actions.tsx';
+import { forkAfter, type TurnAddress } from '../history/actions.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatDuration, formatTime } from '../ui/format.ts';
 import { Notice } from '../ui/Notice.tsx';
+import { Spinner } from '../ui/Spinner.tsx';
 import { toastError } from '../ui/toast.tsx';
+import { useAction } from '../ui/useAction.ts';
 import { ReadingContext } from './context.ts';
 
 function ContinueAtReset({ resetsAt }: { resetsAt: number }) {
@@ -34,6 +36,19 @@ function Failure({ error }: { error?: TurnError }) {
   );
 }
 
+function ForkButton(turn: TurnAddress) {
+  const { busy, run } = useAction();
+  if (busy)
+    return (
+      <span className="button icon-button">
+        <Spinner label="Forking" />
+      </span>
+    );
+  return (
+    <IconButton icon={GitFork} label="Fork from here" onClick={() => run(() => forkAfter(turn).catch(toastError))} />
+  );
+}
+
 export function TurnEndRow({ item }: { item: ItemOf<'turn_end'> }) {
   const { sessionId, capabilities } = use(ReadingContext);
   const { turnId, status, startedAt = item.at, reply } = item;
@@ -45,9 +60,7 @@ export function TurnEndRow({ item }: { item: ItemOf<'turn_end'> }) {
         {status === 'interrupted' && <span className="badge">Interrupted</span>}
         <div className="entry-actions">
           {reply && <CopyButton text={reply} label="Copy reply" />}
-          {capabilities?.fork && (
-            <IconButton icon={GitFork} label="Fork from here" onClick={() => forkAfter({ sessionId, turnId })} />
-          )}
+          {capabilities?.fork && <ForkButton sessionId={sessionId} turnId={turnId} />}
           <time>
             {formatTime(item.at)}
             {took >= 1000 && ` · ${formatDuration(took)}`}
