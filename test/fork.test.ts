@@ -90,15 +90,27 @@ test('says so when a crash leaves it no place to branch', async () => {
   expect(await remembered(copy)).toEqual(['alpha']);
 });
 
-test.each(['/compact', '/clear'])('branches on either side of %s', async (command) => {
+test.each(['/compact', '/clear', '/context'])('branches on either side of %s', async (command) => {
   const { rig, fork, remembered } = await started();
   const session = await rig.open();
   const turns = [await session.ask('alpha'), await session.ask(command), await session.ask('bravo')];
   const whole = await fork(session, turns[2]);
   expect(await remembered(whole)).toContain('bravo');
   expect(await remembered(await fork(whole, turns[0]))).toEqual(['alpha']);
-  const between = await remembered(await fork(whole, turns[2], 'before'));
-  expect(between).not.toContain(command === '/clear' ? 'alpha' : 'bravo');
+  const between = await fork(whole, turns[2], 'before');
+  expect(await between.turns()).toHaveLength(2);
+  const words = await remembered(between);
+  expect(words).not.toContain('bravo');
+  expect(words.includes('alpha')).toBe(command !== '/clear');
+});
+
+test('sends a message again after a turn that failed', async () => {
+  const { rig, fork, remembered } = await started();
+  const session = await rig.open();
+  await session.ask('alpha');
+  expect((await session.ask(`bravo ${script({ status: 400 })}`)).status).toBe('failed');
+  const copy = await fork(session, await session.ask('charlie'), 'before');
+  expect(await remembered(copy)).toEqual(['alpha', 'bravo']);
 });
 
 test('keeps attachments when the original is deleted', async () => {

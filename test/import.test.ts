@@ -91,12 +91,6 @@ test('hands a session to a terminal, and takes it back with what was said there'
   const session = await rig.open({ cwd });
   const sessionId = session.id;
   await expect(rig.api.getTerminalCommand({ sessionId })).rejects.toThrow('no conversation yet');
-  await session.ask(script(shell(blockUntil('never'))));
-  await expect(rig.api.getTerminalCommand({ sessionId })).rejects.toMatchObject({
-    code: 'conflict',
-    tasks: [{ kind: 'shell' }],
-  });
-  await session.stop();
   await session.ask('alpha');
 
   const { command } = await rig.api.getTerminalCommand({ sessionId });
@@ -107,7 +101,7 @@ test('hands a session to a terminal, and takes it back with what was said there'
   await expect(session.send('too soon')).rejects.toMatchObject({ ...heldBy(terminal), delivery: 'not_sent' });
   await terminal.close();
   await session.ask('charlie');
-  expect((await textsOf(session)).slice(1)).toEqual(['ECHO alpha', 'ECHO bravo', 'ECHO charlie']);
+  expect(await textsOf(session)).toEqual(['ECHO alpha', 'ECHO bravo', 'ECHO charlie']);
 
   // This time nobody tells Holdfast, whose process still runs.
   const unannounced = await inTerminal(rig, command, 'delta');
@@ -115,6 +109,30 @@ test('hands a session to a terminal, and takes it back with what was said there'
   await unannounced.close();
   await session.ask('echo');
   const all = ['alpha', 'bravo', 'charlie', 'delta', 'echo'].map((word) => `ECHO ${word}`);
-  expect((await textsOf(session)).slice(1)).toEqual(all);
+  expect(await textsOf(session)).toEqual(all);
   expect(JSON.stringify(rig.lastRequest().messages).match(/ECHO \w+/g)).toEqual(all.slice(0, -1));
+
+  await session.ask(script(shell(blockUntil('never'))));
+  await expect(rig.api.getTerminalCommand({ sessionId })).rejects.toMatchObject({
+    code: 'conflict',
+    tasks: [{ kind: 'shell' }],
+  });
+});
+
+test('learns of a visit from a terminal that nobody announced, with its process running or parked', async () => {
+  const rig = await startRuntimeRig();
+  const sessions = [await rig.open(), await rig.open()];
+  for (const [place, { id }] of sessions.entries()) {
+    const session = () => rig.runtime.session(id);
+    await session().ask(`alpha${place}`);
+    if (place === 1) await rig.reopen();
+    const { conversation } = await session().state();
+    await (await inTerminal(rig, `claude --resume ${conversation}`, `bravo${place}`)).close();
+    await session().ask('charlie');
+    expect(await textsOf(session())).toEqual([`ECHO alpha${place}`, `ECHO bravo${place}`, 'ECHO charlie']);
+    expect(JSON.stringify(rig.lastRequest().messages)).toContain(`ECHO bravo${place}`);
+    const { pid } = await session().state();
+    await session().ask('delta');
+    expect((await session().state()).pid).toBe(pid);
+  }
 });

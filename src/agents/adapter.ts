@@ -108,6 +108,8 @@ export interface History {
   renamedAnchors?(copy: string, env: Environment): Promise<Record<string, string>>;
   /** For an agent with no lock of its own: the pid of a process other than `ownPid` that has a conversation open. */
   holder?(conversation: string, ownPid: number | null, env: Environment): Promise<number | undefined>;
+  /** For such an agent too: the id of a conversation's last entry, if a program other than Holdfast wrote it. */
+  foreignEnd?(conversation: string, env: Environment): string | undefined;
   /** The program and arguments that continue it in a terminal. */
   terminalCommand(conversation: string): string[];
 }

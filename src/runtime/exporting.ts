@@ -1,6 +1,8 @@
 import type { Input, Output } from '../protocol/api.ts';
+import type { SessionEvent } from '../protocol/events.ts';
 import { HIDDEN } from '../protocol/settings-patch.ts';
 import { transcriptOf } from '../protocol/transcript.ts';
+import { speakerOf } from '../store/passages.ts';
 import { environmentOf, isCredential } from './environment.ts';
 import type { LiveSession } from './live-session.ts';
 import { markdownOf } from './markdown.ts';
@@ -30,6 +32,20 @@ function secretHider(session: LiveSession): (text: string) => string {
   return (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
 }
 
+/** Joins each speaker's words across the events that interleave with them, so that no secret is left in two halves. */
+function joinSpeech(events: SessionEvent[]): SessionEvent[] {
+  const speaking = new Map<string, { type: string; text: string }>();
+  return events.filter((event) => {
+    const speaker = speakerOf(event);
+    if (['tool.started', 'message.taken', 'turn.ended'].includes(event.type)) speaking.delete(speaker);
+    if (event.type !== 'text.delta' && event.type !== 'thinking.delta' && event.type !== 'subagent.text') return true;
+    const run = speaking.get(speaker);
+    if (run?.type === event.type) run.text += event.text;
+    else speaking.set(speaker, event);
+    return run?.type !== event.type;
+  });
+}
+
 export async function exportSession(
   session: LiveSession,
   { format = 'markdown' }: Input<'exportSession'>,
@@ -39,7 +55,7 @@ export async function exportSession(
   const clean = (key: string, value: unknown) =>
     key === 'extraArgs' ? undefined : typeof value === 'string' ? hide(value) : value;
   const snapshot = session.snapshot();
-  const events = await wholeLog(session);
+  const events = joinSpeech(await wholeLog(session));
   const words = hide(snapshot.title)
     .toLowerCase()
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['session'];

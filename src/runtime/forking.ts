@@ -8,6 +8,27 @@ import type { LiveSession } from './live-session.ts';
 import type { Sessions } from './sessions.ts';
 import { wholeLog } from './whole-log.ts';
 
+interface BranchPoint {
+  /** How many events come before it. */
+  length: number;
+  /** Null where the agent knows nothing: at the start, or after the user has cleared its context. */
+  conversation: string | null;
+  anchor?: string;
+}
+
+function lastBranchPoint(events: SessionEvent[]): BranchPoint {
+  let point: BranchPoint = { length: 0, conversation: null };
+  let conversation: string | null = null;
+  for (const [place, event] of events.entries()) {
+    if (event.type === 'conversation.changed') conversation = event.conversation;
+    if (event.type !== 'turn.ended') continue;
+    const isCleared = event.status === 'completed' && conversation !== point.conversation;
+    if (event.anchor) point = { length: place + 1, conversation, anchor: event.anchor };
+    else if (isCleared) point = { length: place + 1, conversation: null };
+  }
+  return point;
+}
+
 /** The log up to the last point at which the agent can cut its conversation, and what that point is. */
 function cut(log: SessionEvent[], { turnId, at = 'after' }: Input<'forkSession'>) {
   const placeOf = (type: 'turn.started' | 'turn.ended') =>
@@ -17,13 +38,11 @@ function cut(log: SessionEvent[], { turnId, at = 'after' }: Input<'forkSession'>
   if (at === 'after' && end < 0)
     throw new HoldfastError('conflict', 'That turn is still running. Fork when it has ended.');
   const wanted = log.slice(0, at === 'after' ? end + 1 : start);
-  const events = wanted.slice(0, wanted.findLastIndex((event) => event.type === 'turn.ended' && event.anchor) + 1);
+  const { length, ...point } = lastBranchPoint(wanted);
   return {
-    events,
-    anchor: events.findLast((event) => event.type === 'turn.ended')?.anchor,
-    // A session has several if the user clears it.
-    conversation: events.findLast((event) => event.type === 'conversation.changed')?.conversation,
-    isShort: wanted.slice(events.length).some(({ type }) => type === 'turn.ended'),
+    ...point,
+    events: wanted.slice(0, length),
+    isShort: wanted.slice(length).some(({ type }) => type === 'turn.ended'),
   };
 }
 
@@ -102,6 +121,7 @@ export async function forkSession(
       journal,
       inherited(events, (name) => names.get(name) ?? name),
     );
+    if (!conversation) journal.emit({ type: 'conversation.changed', conversation: null });
     if (isShort) {
       const text = `${adapter.name} cannot branch at the turn that you chose, so this fork starts a little earlier.`;
       journal.emit({ type: 'notice', kind: 'warning', text });

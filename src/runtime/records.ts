@@ -35,6 +35,8 @@ export interface RecordTypes {
   origins: Record<string, Origin>;
   /** A terminal has had the conversation, or is `expected` to have it until the next message. */
   terminal: 'expected' | 'used';
+  /** The last entry of the conversation that another program is known to have written. */
+  foreignEnd: string;
 }
 
 type RecordName = keyof RecordTypes;

@@ -38,9 +38,21 @@ async function assertSoleHolder(session: LiveSession): Promise<void> {
   throw openElsewhere(adapter, holder);
 }
 
+/** True once for each time that another program has added to the conversation. */
+function wasContinuedElsewhere(session: LiveSession): boolean {
+  const { adapter, state, journal } = session;
+  const end = state.conversation && adapter.history?.foreignEnd?.(state.conversation, historyEnvironment(session));
+  if (!end || end === journal.records.get('foreignEnd')) return false;
+  journal.step(() => journal.records.set('foreignEnd', end));
+  return true;
+}
+
 /** Call before a message is sent. A process that ran while a terminal had the conversation has missed part of it. */
 export async function takeBack(session: LiveSession): Promise<void> {
-  if (session.process) await assertSoleHolder(session);
+  if (session.process) {
+    await assertSoleHolder(session);
+    if (wasContinuedElsewhere(session)) mark(session, 'expected');
+  }
   if (session.journal.records.get('terminal') !== 'expected') return;
   session.process?.catchUp();
   if (hasWork(session.state)) return;
@@ -54,8 +66,13 @@ const anchorOf = (event: PastEvent) => ('anchor' in event ? event.anchor : undef
 export async function rejoin(session: LiveSession): Promise<void> {
   await assertSoleHolder(session);
   const { adapter, journal, state } = session;
+  if (wasContinuedElsewhere(session) && !journal.records.get('terminal')) mark(session, 'used');
   if (!state.conversation || !adapter.history || !journal.records.get('terminal') || hasWork(state)) return;
-  const past = await adapter.history.read(state.conversation, historyEnvironment(session));
+  const past = await adapter.history.read(state.conversation, historyEnvironment(session)).catch((error) => {
+    // The agent resumes without our help, and knows what to do about a conversation that is gone.
+    session.context.onError(error);
+    return [];
+  });
   const known = new Set(journal.store.log.anchors());
   const lastKnown = past.findLastIndex((event) => known.has(anchorOf(event) ?? ''));
   const itsEnd = past.findIndex(({ type }, place) => place >= lastKnown && type === 'turn.ended');

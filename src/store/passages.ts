@@ -24,7 +24,8 @@ interface Passage {
 /** The reply that each agent is in the middle of: the main one under '', a subagent under its own name. */
 type OpenRuns = Map<string, Passage>;
 
-const actorOf = (event: SessionEvent) =>
+/** Who spoke or made a call: a subagent, or '' for the main agent. */
+export const speakerOf = (event: SessionEvent): string =>
   event.type === 'subagent.text' || event.type === 'tool.started' ? (event.taskId ?? event.parentToolId ?? '') : '';
 
 function freeId(database: Database, at: number): number {
@@ -53,7 +54,7 @@ function passagesOf(events: SessionEvent[], open: OpenRuns): Set<Passage> {
   const passages = new Set<Passage>();
   for (const event of events) {
     const place = { event: event.id, at: event.at, source: `event ${event.id}` };
-    const actor = actorOf(event);
+    const actor = speakerOf(event);
     switch (event.type) {
       case 'text.delta':
       case 'subagent.text': {

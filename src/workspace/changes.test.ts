@@ -166,7 +166,7 @@ test('has no changes without a repository or without git, and names a missing fo
   expect(await listChanges(scratchFolder(), origin)).toEqual(none);
   await expect(listChanges(join(root, 'gone'), origin)).rejects.toMatchObject({ code: 'folder_missing' });
   vi.stubEnv('PATH', root);
-  expect(await listChanges(root, origin)).toEqual(none);
+  expect(await changesIn(root)).toEqual(none);
 });
 
 test('copes with 2,000 files and a 50,000-line diff, and says when a diff is too large', async () => {

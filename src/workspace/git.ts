@@ -57,6 +57,8 @@ export class GitRefusal extends HoldfastError {
   }
 }
 
+export const isGitMissing = (error: unknown): boolean => error instanceof HoldfastError && error.code === 'unsupported';
+
 /** The system's git, in one folder. */
 export class Git {
   readonly cwd: string;
@@ -95,7 +97,7 @@ export class Git {
     try {
       return await this.text(args);
     } catch (error) {
-      if (error instanceof GitRefusal) return null;
+      if (error instanceof GitRefusal || isGitMissing(error)) return null;
       throw error;
     }
   }

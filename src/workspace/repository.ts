@@ -1,5 +1,4 @@
-import { HoldfastError } from '../protocol/errors.ts';
-import { type Config, Git, GitRefusal } from './git.ts';
+import { type Config, Git, GitRefusal, isGitMissing } from './git.ts';
 
 export interface Repository {
   /** The top of the checkout. */
@@ -36,7 +35,7 @@ export async function openRepository(folder: string): Promise<Repository | null>
   } catch (error) {
     const outside =
       error instanceof GitRefusal && /not a git repository|must be run in a work tree/.test(error.message);
-    if (outside || (error instanceof HoldfastError && error.code === 'unsupported')) return null;
+    if (outside || isGitMissing(error)) return null;
     throw error;
   }
 }

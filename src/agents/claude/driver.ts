@@ -10,17 +10,10 @@ import { noticeReaders } from './read-notices.ts';
 import { outputFileOf, taskReaders } from './read-tasks.ts';
 import { turnReaders } from './read-turns.ts';
 import { answerRequest, requestReaders } from './requests.ts';
+import { rewindFiles } from './rewind.ts';
 import { cancelSchedule, noteScheduleListing, refreshSchedules } from './schedules.ts';
 import { applySetting, readSettings, reportInForce } from './settings.ts';
 import { configFolderOf, start } from './start.ts';
-
-const rewound = z.object({
-  canRewind: z.boolean(),
-  error: z.string().optional(),
-  filesChanged: z.array(z.string()).default([]),
-  insertions: z.number().default(0),
-  deletions: z.number().default(0),
-});
 
 export function connect(link: ClaudeLink): Driver {
   const control = new Control(link);
@@ -67,14 +60,7 @@ export function connect(link: ClaudeLink): Driver {
       }
     },
     outputFile: (taskId) => outputFileOf(link, taskId),
-    async rewindFiles(anchor, preview) {
-      const answer = rewound.parse(
-        await control.call({ subtype: 'rewind_files', user_message_id: anchor, dry_run: preview }),
-      );
-      if (!answer.canRewind)
-        throw new HoldfastError('unsupported', answer.error ?? 'Claude Code cannot rewind to that turn.');
-      return { files: answer.filesChanged, additions: answer.insertions, deletions: answer.deletions };
-    },
+    rewindFiles: (anchor, preview) => rewindFiles(link, control, anchor, preview),
   };
 }
 

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { HoldfastError, messageOf } from '../../protocol/errors.ts';
 import type { Environment, History } from '../adapter.ts';
 import type { Requests } from './history-worker.ts';
-import { holderOf } from './holders.ts';
+import { foreignEnd, holderOf } from './holders.ts';
 
 const TIMEOUT_MS = 60_000;
 const MAX_ANSWER_BYTES = 400 * 1024 * 1024;
@@ -45,5 +45,6 @@ export const claudeHistory = (path?: string): History => ({
   fork: (conversation, anchor, env) => ask(env, 'fork', conversation, anchor),
   renamedAnchors: (copy, env) => ask(env, 'renamed', copy),
   holder: (conversation, ownPid, env) => holderOf(path, conversation, ownPid, env),
+  foreignEnd,
   terminalCommand: (conversation) => [path ?? 'claude', '--resume', conversation],
 });

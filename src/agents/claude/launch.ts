@@ -5,6 +5,8 @@ import type { Environment, Launch, LaunchContext } from '../adapter.ts';
 import { findProgram } from '../find-program.ts';
 
 const SDK = '@anthropic-ai/claude-agent-sdk';
+/** What Claude Code records as the program that started it. */
+export const ENTRYPOINT = 'sdk-ts';
 /** The longest that a timer can wait: 23 days. */
 export const NO_TIMEOUT_MS = 2_000_000_000;
 /** Claude Code refuses a budget of nothing. */
@@ -49,7 +51,7 @@ export function launchOf(path: string | undefined, context: LaunchContext): Laun
     CLAUDE_CODE_DISABLE_BG_SHELL_PRESSURE_REAP: '1',
     CLAUDE_CODE_ENABLE_SDK_FILE_CHECKPOINTING: 'true',
     ...Object.fromEntries(inherited),
-    CLAUDE_CODE_ENTRYPOINT: 'sdk-ts',
+    CLAUDE_CODE_ENTRYPOINT: ENTRYPOINT,
   };
   return { command: findClaude(path, context.env), args: [...STREAMING, ...optionsOf(context)], env };
 }

@@ -37,7 +37,10 @@ export function noticeReaders(link: ClaudeLink): Readers<NoticeFrames> {
 
     local_command_output: ({ content }) => notice('info', content),
     model_refusal_fallback: ({ content }) => notice('warning', content),
-    conversation_reset: () => notice('info', 'The agent cleared its context, and goes on without what came before.'),
+    conversation_reset() {
+      link.memory.anchor = undefined;
+      notice('info', 'The agent cleared its context, and goes on without what came before.');
+    },
 
     rate_limit_event({ rate_limit_info: { status, rateLimitType, utilization, resetsAt } }) {
       const limit = {
