@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { startRuntimeRig } from './rig.ts';
+import { eventually, script, startRuntimeRig } from './rig.ts';
 
 const textsOf = async (session) => (await session.turns()).map(({ text }) => text);
 const heard = (rig) => JSON.stringify(rig.lastRequest().input).match(/ECHO \w+/g);
@@ -47,4 +47,19 @@ test('imports a Codex conversation, hands it back, and takes it up again', async
   expect(await textsOf(session)).toEqual(['ECHO alpha', 'ECHO bravo', 'ECHO charlie', 'ECHO delta']);
   expect(heard(rig)).toEqual(['ECHO alpha', 'ECHO bravo', 'ECHO charlie']);
   expect(rig.errors).toEqual([]);
+});
+
+test('sends nothing while a terminal has the Codex conversation', async () => {
+  const rig = await startRuntimeRig();
+  const session = await rig.open({}, 'codex');
+  await session.ask('alpha');
+  await rig.api.getTerminalCommand({ sessionId: session.id });
+  const { conversation } = await session.state();
+  const terminal = codexExec(rig, 'resume', conversation, script({ say: 'ECHO bravo', gate: 'exit' }));
+  await eventually(() => rig.model.requests.length === 2);
+  await expect(session.send('too soon')).rejects.toMatchObject({ code: 'conflict', delivery: 'not_sent' });
+  rig.model.open('exit');
+  await terminal;
+  await session.ask('charlie');
+  expect(await textsOf(session)).toEqual(['ECHO alpha', 'ECHO bravo', 'ECHO charlie']);
 });

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { bash, blockUntil, logOf, script, shell, startRuntimeRig } from './rig.ts';
-import { openTerminal } from './terminal.ts';
+import { bash, blockUntil, logOf, script, shell } from './rig.ts';
+import { openTerminal, startTerminalRig } from './terminal.ts';
 
 /** Says one thing in a terminal, and waits for what Claude Code then stores. */
 async function inTerminal(rig, command, prompt, reply = `ECHO ${prompt}`) {
@@ -14,7 +14,7 @@ const heldBy = ({ pid }) => ({ code: 'conflict', message: expect.stringContainin
 const textsOf = async (session) => (await session.turns()).map(({ text }) => text);
 
 test('continues a conversation from a terminal, with its history, once the terminal has let go', async () => {
-  const rig = await startRuntimeRig();
+  const rig = await startTerminalRig();
   expect(await rig.api.listConversations({})).toEqual({ conversations: [] });
   const prompt = `alpha\n${script({ think: 'Hmm', say: 'Looking', ...bash('echo out$((1+1))') }, { say: 'Found it' })}`;
   const terminal = await inTerminal(rig, 'claude', prompt, 'Found it');
@@ -57,7 +57,7 @@ test('continues a conversation from a terminal, with its history, once the termi
 });
 
 test('shows what came before a compaction, once, and can branch there', async () => {
-  const rig = await startRuntimeRig();
+  const rig = await startTerminalRig();
   const first = await inTerminal(rig, 'claude', 'alpha');
   await first.close();
   const resume = `claude --resume ${first.conversation}`;
@@ -85,7 +85,7 @@ test('shows what came before a compaction, once, and can branch there', async ()
 });
 
 test('hands a session to a terminal, and takes it back with what was said there', async () => {
-  const rig = await startRuntimeRig();
+  const rig = await startTerminalRig();
   const cwd = rig.path("it's $here");
   mkdirSync(cwd);
   const session = await rig.open({ cwd });
@@ -120,7 +120,7 @@ test('hands a session to a terminal, and takes it back with what was said there'
 });
 
 test('learns of a visit from a terminal that nobody announced, with its process running or parked', async () => {
-  const rig = await startRuntimeRig();
+  const rig = await startTerminalRig();
   const sessions = [await rig.open(), await rig.open()];
   for (const [place, { id }] of sessions.entries()) {
     const session = () => rig.runtime.session(id);

@@ -3,19 +3,27 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findClaude } from '../src/agents/claude/launch.ts';
-import { eventually } from './sandbox.ts';
+import { eventually, startRuntimeRig } from './rig.ts';
 
-/** Runs a command line that starts Claude Code's own interface, on a pseudo-terminal in the rig's sandbox. */
-export async function openTerminal(rig, commandLine: string) {
-  const bin = join(rig.root, 'terminal-bin');
-  if (mkdirSync(bin, { recursive: true })) symlinkSync(findClaude(undefined, {}), join(bin, 'claude'));
+const binOf = (rig) => join(rig.root, 'terminal-bin');
+
+/** A rig in which Claude Code's own interface is on the PATH, and starts with no questions. */
+export async function startTerminalRig() {
+  const rig = await startRuntimeRig();
+  mkdirSync(binOf(rig));
+  symlinkSync(findClaude(undefined, {}), join(binOf(rig), 'claude'));
   const firstRun = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [rig.env.ANTHROPIC_API_KEY] },
     projects: { [rig.root]: { hasTrustDialogAccepted: true } },
   };
   writeFileSync(join(rig.home, '.claude.json'), JSON.stringify(firstRun));
-  const env = { ...rig.env, PATH: `${bin}:${rig.env.PATH}`, TERM: 'xterm' };
+  return rig;
+}
+
+/** Runs a command line that starts Claude Code, on a pseudo-terminal. */
+export async function openTerminal(rig, commandLine: string) {
+  const env = { ...rig.env, PATH: `${binOf(rig)}:${rig.env.PATH}`, TERM: 'xterm' };
   const terminal = spawn('script', ['-qfc', commandLine, '/dev/null'], {
     cwd: rig.cwd,
     env,
