@@ -7,8 +7,9 @@ import { hideSecrets } from '../protocol/settings-patch.ts';
 import { AgentProcess, runFolder } from './agent-process.ts';
 import { environmentOf } from './environment.ts';
 import { trustedFolder } from './folders.ts';
+import { replay } from './history.ts';
 import type { LiveSession } from './live-session.ts';
-import { rejoin } from './terminal.ts';
+import { missedTurns } from './terminal.ts';
 
 const START_TIMEOUT_MS = 60_000;
 
@@ -19,7 +20,7 @@ const START_TIMEOUT_MS = 60_000;
 export async function launch(session: LiveSession, settings: Settings): Promise<void> {
   const { context, journal, adapter } = session;
   const cwd = trustedFolder(context, settings.cwd);
-  await rejoin(session);
+  const missed = await missedTurns(session);
   const runId = randomBytes(8).toString('hex');
   const marker = formatMarker({ owner: context.owner, sessionId: session.id, runId });
   const launchContext = {
@@ -51,6 +52,8 @@ export async function launch(session: LiveSession, settings: Settings): Promise<
       const handshake = process.driver.start(launchContext);
       process.follow();
       await session.answerTo('its first call', handshake, START_TIMEOUT_MS);
+      // Only now is it sure that no terminal is in the middle of the last of them.
+      if (!session.state.turn) replay(journal, missed);
     } catch (cause) {
       await process.end('ended');
       if (cause instanceof HoldfastError) throw cause;

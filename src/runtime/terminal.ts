@@ -2,7 +2,7 @@
 import type { Adapter, PastEvent } from '../agents/adapter.ts';
 import { HoldfastError } from '../protocol/errors.ts';
 import { hasWork } from '../protocol/status.ts';
-import { historyEnvironment, historyOf, replay } from './history.ts';
+import { historyEnvironment, historyOf } from './history.ts';
 import type { LiveSession } from './live-session.ts';
 import { parkOrRefuse } from './pool.ts';
 import type { RecordTypes } from './records.ts';
@@ -62,12 +62,12 @@ export async function takeBack(session: LiveSession): Promise<void> {
 
 const anchorOf = (event: PastEvent) => ('anchor' in event ? event.anchor : undefined);
 
-/** Call before a process is started. It adds the turns that a terminal has had since the last one here. */
-export async function rejoin(session: LiveSession): Promise<void> {
+/** Call before a process is started. Gives the turns that a terminal has had since the last one here. */
+export async function missedTurns(session: LiveSession): Promise<PastEvent[]> {
   await assertSoleHolder(session);
   const { adapter, journal, state } = session;
   if (wasContinuedElsewhere(session) && !journal.records.get('terminal')) mark(session, 'used');
-  if (!state.conversation || !adapter.history || !journal.records.get('terminal') || hasWork(state)) return;
+  if (!state.conversation || !adapter.history || !journal.records.get('terminal') || hasWork(state)) return [];
   const past = await adapter.history.read(state.conversation, historyEnvironment(session)).catch((error) => {
     // The agent resumes without our help, and knows what to do about a conversation that is gone.
     session.context.onError(error);
@@ -76,5 +76,5 @@ export async function rejoin(session: LiveSession): Promise<void> {
   const known = new Set(journal.store.log.anchors());
   const lastKnown = past.findLastIndex((event) => known.has(anchorOf(event) ?? ''));
   const itsEnd = past.findIndex(({ type }, place) => place >= lastKnown && type === 'turn.ended');
-  if (lastKnown >= 0 && itsEnd >= 0 && !session.state.turn) replay(journal, past.slice(itsEnd + 1));
+  return lastKnown >= 0 && itsEnd >= 0 ? past.slice(itsEnd + 1) : [];
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../../protocol/errors.ts';
+import { HoldfastError, messageOf } from '../../protocol/errors.ts';
 import type { LaunchContext } from '../adapter.ts';
 import type { Codex } from './memory.ts';
 import type { Config } from './settings.ts';
@@ -41,6 +41,9 @@ async function resume({ link, rpc }: Codex, threadId: string, options: object): 
     await rpc.call('thread/resume', { ...options, threadId, excludeTurns: true });
     return true;
   } catch (error) {
+    if (messageOf(error).includes('active writer')) {
+      throw new HoldfastError('conflict', 'This conversation is open in another Codex. Exit that one first.');
+    }
     if (!messageOf(error).includes('no rollout found')) throw error;
     const text = 'Codex no longer has this conversation, so it starts afresh.';
     link.step(() => link.emit({ type: 'notice', kind: 'warning', text }));
