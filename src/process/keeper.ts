@@ -2,7 +2,7 @@
 // spools its output, and goes when the agent goes. Nothing that happens to a server reaches the agent through it.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -85,6 +85,7 @@ const server = createServer((socket) => {
   socket.on('error', ignore).on('close', () => listeners.delete(socket));
 });
 await once(server.listen(SOCKET), 'listening');
+chmodSync(SOCKET, 0o600);
 process.stdout.on('error', ignore).write(`${LISTENING}\n`);
 
 const { command, args, cwd, env } = (await json(process.stdin)) as Program;

@@ -1,6 +1,6 @@
 import type { EventOf, NewEvent, SessionEvent } from './events.ts';
 import type { SessionState } from './session.ts';
-import { applyPatch } from './settings-patch.ts';
+import { applyPatch, given } from './settings-patch.ts';
 import type { EndedTask } from './tasks.ts';
 
 const ENDED_TASKS_KEPT = 8;
@@ -91,7 +91,7 @@ export function fold(state: SessionState, event: SessionEvent): SessionState {
     case 'session.created':
       return initialState(event);
     case 'session.updated':
-      return { ...state, ...event.change, absence: event.change.unread === false ? null : state.absence };
+      return { ...state, ...given(event.change), absence: event.change.unread === false ? null : state.absence };
     case 'session.stopped':
       return { ...state, expecting: { kind: 'silence' } };
     case 'session.settled':
@@ -151,8 +151,8 @@ export function fold(state: SessionState, event: SessionEvent): SessionState {
       return { ...state, tasks: [...state.tasks, event.task], endedTasks: without(state.endedTasks, event.task.id) };
     case 'task.updated':
       return byId(state.tasks, event.taskId)
-        ? { ...state, tasks: changed(state.tasks, event.taskId, event.change) }
-        : { ...state, endedTasks: changed(state.endedTasks, event.taskId, event.change) };
+        ? { ...state, tasks: changed(state.tasks, event.taskId, given(event.change)) }
+        : { ...state, endedTasks: changed(state.endedTasks, event.taskId, given(event.change)) };
     case 'task.stopping':
       return { ...state, tasks: changed(state.tasks, event.taskId, { stopping: true, stopError: undefined }) };
     case 'task.stop_failed':

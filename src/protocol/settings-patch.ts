@@ -5,9 +5,12 @@ export const HIDDEN = '[hidden]';
 
 export const SECRET_SETTINGS = ['env', 'mcpServers'] as const;
 
+/** JSON drops what is undefined, so a change must mean the same without it. */
+export const given = <Change extends object>(change: Change): Change =>
+  Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined)) as Change;
+
 export function applyPatch(settings: Settings, patch: SettingsPatch): Settings {
-  const given = Object.entries(patch).filter(([, value]) => value !== undefined);
-  const merged = Object.entries({ ...settings, ...Object.fromEntries(given) });
+  const merged = Object.entries({ ...settings, ...given(patch) });
   return Object.fromEntries(merged.filter(([, value]) => value !== null)) as Settings;
 }
 

@@ -8,6 +8,7 @@ import { SpoolReader } from '../process/spool-reader.ts';
 import { endProcesses, identityOf, killIfMarked, ownProcesses, withDescendants } from '../process/trees.ts';
 import { HoldfastError } from '../protocol/errors.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import { agentTasks } from '../protocol/status.ts';
 import type { Context } from './context.ts';
 import type { Journal } from './journal.ts';
 import { SessionLink } from './link.ts';
@@ -79,7 +80,11 @@ export class AgentProcess {
     const own = ownProcesses(context.owner).filter(({ runId }) => runId === this.#runId);
     const agent = own.filter(({ pid }) => pid === journal.state.pid);
     const under = new Set(withDescendants(agent, own).map(identityOf));
-    journal.step(() => Object.assign(journal.records.edit('run') as Run, { ending: reason }));
+    journal.step(() => {
+      Object.assign(journal.records.edit('run') as Run, { ending: reason });
+      // The agent reports their ends as it goes, and those are a person's doing.
+      for (const { id } of agentTasks(journal.state)) journal.emit({ type: 'task.stopping', taskId: id });
+    });
     const closed = once(this.closed, 'abort');
     this.#line.endAgent();
     this.catchUp();

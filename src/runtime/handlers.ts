@@ -51,10 +51,9 @@ export function handlersFor(sessions: Sessions, agents: AgentList): Handlers {
     listSessions: () => ({ sessions: context.store.sessions() }),
     createSession: async (input) => (await createSession(sessions, input)).snapshot(),
     getSession: query((session) => session.snapshot()),
-    updateSession: change(({ journal }, { sessionId, ...labels }) => {
-      const given = Object.entries(labels).filter(([, value]) => value !== undefined);
-      journal.emit({ type: 'session.updated', change: Object.fromEntries(given) });
-    }),
+    updateSession: change(({ journal }, { sessionId, ...labels }) =>
+      journal.emit({ type: 'session.updated', change: labels }),
+    ),
     deleteSession: command(({ id }) => sessions.delete(id)),
     prepareSession: command(prepare),
     getOffer: query((session) => agents.ofSession(session)),

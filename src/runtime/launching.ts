@@ -18,6 +18,17 @@ const START_TIMEOUT_MS = 60_000;
  * The caller makes sure that no work is lost by that, and marks the run `ready`.
  */
 export async function launch(session: LiveSession, settings: Settings): Promise<void> {
+  const { conversation } = session.state;
+  try {
+    await launchOnce(session, settings);
+  } catch (error) {
+    // An adapter that finds the conversation gone says so in the log, and drops it.
+    if (session.state.conversation === conversation) throw error;
+    await launchOnce(session, settings);
+  }
+}
+
+async function launchOnce(session: LiveSession, settings: Settings): Promise<void> {
   const { context, journal, adapter } = session;
   const cwd = trustedFolder(context, settings.cwd);
   const missed = await missedTurns(session);

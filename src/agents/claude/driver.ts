@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { HoldfastError } from '../../protocol/errors.ts';
 import type { Driver, LaunchContext } from '../adapter.ts';
@@ -14,6 +15,9 @@ import { rewindFiles } from './rewind.ts';
 import { cancelSchedule, noteScheduleListing, refreshSchedules } from './schedules.ts';
 import { applySetting, readSettings, reportInForce } from './settings.ts';
 import { configFolderOf, start } from './start.ts';
+
+const MOVE_TRIES = 24;
+const MOVE_RETRY_MS = 250;
 
 export function connect(link: ClaudeLink): Driver {
   const control = new Control(link);
@@ -53,22 +57,27 @@ export function connect(link: ClaudeLink): Driver {
       if (task.kind === 'schedule') await cancelSchedule(link, control, task);
       else await control.call({ subtype: 'stop_task', task_id: task.id });
     },
-    async moveToBackground(toolId) {
-      const answer = await control.call({ subtype: 'background_tasks', tool_use_id: toolId });
-      if (z.object({ backgrounded: z.literal(false) }).safeParse(answer).success) {
-        throw new HoldfastError('conflict', 'That command is not running in the foreground, or has only just begun.');
-      }
-    },
+    moveToBackground: (toolId) => moveToBackground(link, control, toolId),
     outputFile: (taskId) => outputFileOf(link, taskId),
     rewindFiles: (anchor, preview) => rewindFiles(link, control, anchor, preview),
   };
+}
+
+/** A command can be moved only once it has run for about two seconds, so a request that comes sooner waits for that. */
+async function moveToBackground(link: ClaudeLink, control: Control, toolId: string): Promise<void> {
+  for (let tries = 0; tries < MOVE_TRIES && toolId in link.memory.calls; tries++) {
+    const answer = await control.call({ subtype: 'background_tasks', tool_use_id: toolId });
+    if (z.object({ backgrounded: z.boolean() }).parse(answer).backgrounded) return;
+    await sleep(MOVE_RETRY_MS);
+  }
+  throw new HoldfastError('conflict', 'That command is not running in the foreground.');
 }
 
 /** Claude Code deletes old conversations. The session then goes on in a new one, unless it only looked in the wrong place. */
 function forgetConversation(link: ClaudeLink, context: LaunchContext): void {
   const { configFolder = configFolderOf(context) } = link.memory.launch;
   if (configFolder !== configFolderOf(context)) return;
-  const text = `Claude Code no longer has the conversation ${context.conversation}. The next message starts a new one.`;
+  const text = `Claude Code no longer has the conversation ${context.conversation}. The agent goes on without what came before.`;
   link.emit({ type: 'notice', kind: 'warning', text });
   link.emit({ type: 'conversation.changed', conversation: null });
 }

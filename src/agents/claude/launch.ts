@@ -50,6 +50,8 @@ export function launchOf(path: string | undefined, context: LaunchContext): Laun
     BASH_MAX_TIMEOUT_MS: String(NO_TIMEOUT_MS),
     CLAUDE_CODE_DISABLE_BG_SHELL_PRESSURE_REAP: '1',
     CLAUDE_CODE_ENABLE_SDK_FILE_CHECKPOINTING: 'true',
+    // Each turn is on disk before its end is reported, so a crash cannot take it from the conversation.
+    CLAUDE_CODE_EAGER_FLUSH: '1',
     ...Object.fromEntries(inherited),
     CLAUDE_CODE_ENTRYPOINT: ENTRYPOINT,
   };

@@ -38,7 +38,7 @@ export interface Memory {
   /** The tool call of each task that is still in the foreground. */
   foreground: Record<string, string>;
   /** The last whole set of tasks that Claude Code announced. */
-  announced: string[];
+  announced: { task_id: string; run_id?: string }[];
   /** Recent runs of tasks that have ended, so that a late frame does not list one again. */
   endedRuns: string[];
   outputFiles: Record<string, string>;
@@ -57,6 +57,8 @@ interface LaunchFacts {
   appendedPrompt?: string;
   /** The model that the user's environment names. */
   model?: string;
+  /** What was in force before Holdfast changed anything. */
+  defaults?: { model?: string | null; effort?: string | null };
   /** The user's own limit on background commands. */
   shellTimeoutMs?: number;
   tempFolder?: string;

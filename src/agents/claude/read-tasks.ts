@@ -4,7 +4,7 @@ import { byId } from '../../protocol/fold.ts';
 import type { Task, TaskEnd } from '../../protocol/tasks.ts';
 import { endTask } from '../turns.ts';
 import type { Readers, TaskEntry } from './frames.ts';
-import type { ClaudeLink } from './memory.ts';
+import type { ClaudeLink, Memory } from './memory.ts';
 
 const ENDED_RUNS_KEPT = 100;
 const SUMMARY_LENGTH = 2000;
@@ -25,7 +25,7 @@ const OUTCOMES = new Map<string | undefined, TaskEnd['outcome']>([
 ]);
 
 type TaskFrames = 'background_tasks_changed' | 'task_started' | 'task_progress' | 'task_updated' | 'task_notification';
-type TaskRun = Pick<TaskEntry, 'task_id' | 'run_id'>;
+type TaskRun = Memory['announced'][number];
 
 const runKey = ({ task_id, run_id }: TaskRun) => `${task_id}/${run_id}`;
 
@@ -34,11 +34,12 @@ export function taskReaders(link: ClaudeLink): Readers<TaskFrames> {
   return {
     background_tasks_changed({ tasks }) {
       const live = tasks.filter(({ ambient }) => !ambient);
-      for (const id of link.memory.announced) {
-        if (live.some(({ task_id }) => task_id === id)) continue;
-        endTask(link, id, byId(link.state.tasks, id)?.stopping ? 'stopped' : 'completed');
+      for (const run of link.memory.announced) {
+        const task = byId(link.state.tasks, run.task_id);
+        if (task && !live.some(({ task_id }) => task_id === task.id))
+          end(link, run, task.stopping ? 'stopped' : 'completed');
       }
-      link.memory.announced = live.map(({ task_id }) => task_id);
+      link.memory.announced = live.map(({ task_id, run_id }) => ({ task_id, run_id }));
       for (const entry of live) {
         if (!byId(link.state.tasks, entry.task_id))
           list(link, entry, link.memory.foreground[entry.task_id] ?? likelyCall(link, entry));

@@ -10,6 +10,7 @@ const maybeText = z.string().nullish().catch(undefined);
 const settingsFile = z.object({
   model: maybeText,
   effortLevel: maybeText,
+  modelSettings: z.record(z.string(), z.object({ effortLevel: maybeText })).optional(),
   permissions: z.object({ defaultMode: maybeText }).optional(),
   env: z.record(z.string(), z.unknown()).optional(),
   disableAllHooks: z.boolean().optional(),
@@ -46,6 +47,13 @@ export const defaultMode = (known: SettingsReport): string =>
     return asks || source !== 'projectSettings' ? permissions?.defaultMode : undefined;
   }) ?? 'default';
 
+/** For the model that it was launched with, Claude Code has shown what it makes of the user's files. */
+function defaultEffort({ memory }: ClaudeLink, known: SettingsReport): string | null {
+  const model = known.applied.model ?? '';
+  if (memory.launch.defaults?.model === model) return memory.launch.defaults.effort ?? null;
+  return configured(known, (file) => file.modelSettings?.[model]?.effortLevel ?? file.effortLevel) ?? null;
+}
+
 export async function applySetting(
   link: ClaudeLink,
   control: Control,
@@ -61,8 +69,7 @@ export async function applySetting(
     // One without the other would turn ultracode off.
     case 'effort':
     case 'ultracode': {
-      const effortLevel =
-        settings.effort ?? configured(await readSettings(control), (file) => file.effortLevel) ?? null;
+      const effortLevel = settings.effort ?? defaultEffort(link, await readSettings(control));
       const flags = { effortLevel, ultracode: settings.ultracode ?? null };
       return void (await control.call({ subtype: 'apply_flag_settings', settings: flags }));
     }
