@@ -110,14 +110,14 @@ test('reads nothing outside the repository', async () => {
 });
 
 test('runs nothing that the repository names, and writes nothing in it', async () => {
-  const { root, git, write } = newRepository({ a: 'a\n', same: 's\n', '.gitattributes': '* diff=x filter=x=y.z' });
+  const { root, git, write } = newRepository({ a: 'a\n', same: 's\n', '.gitattributes': '* diff=x filter=y.z' });
   const program = join(root, '../program');
   writeFileSync(program, `#!/bin/sh\ntouch ${root}/../ran\ncat\n`, { mode: 0o755 });
   write({ '.git/hooks/post-index-change': `#!/bin/sh\n${program}` });
   chmodSync(join(root, '.git/hooks/post-index-change'), 0o755);
-  const keys = ['core.fsmonitor', 'diff.external', 'diff.x.command', 'diff.x.textconv', 'filter.x=y.z.clean'];
+  const keys = ['core.fsmonitor', 'diff.external', 'diff.x.command', 'diff.x.textconv', 'filter.y.z.clean'];
   for (const key of keys) git('config', key, program);
-  for (const key of ['filter.x=y.z.required', 'core.splitIndex', 'diff.noprefix']) git('config', key, 'true');
+  for (const key of ['filter.y.z.required', 'core.splitIndex', 'diff.noprefix']) git('config', key, 'true');
   git('config', 'color.ui', 'always');
   write({ a: 'b\n', new: 'n\n', '.git/index.lock': '' });
   utimesSync(join(root, 'same'), 1, 1);
@@ -130,6 +130,9 @@ test('runs nothing that the repository names, and writes nothing in it', async (
   expect((await diffIn(root, 'a')).patch).toContain('--- a/a\n+++ b/a\n@@ -1 +1 @@\n-a\n+b\n');
   expect(existsSync(join(root, '../ran'))).toBe(false);
   expect(snapshot()).toEqual(before);
+
+  git('config', 'filter.a=b.clean', program);
+  await expect(summary(root)).rejects.toThrow('Rename that filter');
 });
 
 test('keeps to a folder below the top, with paths from the top', async () => {

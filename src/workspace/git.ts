@@ -30,18 +30,13 @@ const FIXED: Config = [
 
 const USER_CONFIG = ['GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM', 'GIT_CONFIG_NOSYSTEM'];
 
-function environment(config: Config, index: string | undefined): NodeJS.ProcessEnv {
+function environment(index: string | undefined): NodeJS.ProcessEnv {
   // A server started from a git hook or alias inherits variables that point at another repository.
   const inherited = Object.entries(process.env).filter(
     ([name]) => !name.startsWith('GIT_') || USER_CONFIG.includes(name),
   );
-  const overrides = config.flatMap(([key, value], n) => [
-    [`GIT_CONFIG_KEY_${n}`, key],
-    [`GIT_CONFIG_VALUE_${n}`, value],
-  ]);
   return {
-    ...Object.fromEntries([...inherited, ...overrides]),
-    GIT_CONFIG_COUNT: String(config.length),
+    ...Object.fromEntries(inherited),
     GIT_INDEX_FILE: index,
     GIT_OPTIONAL_LOCKS: '0',
     // A partial clone would fetch what it lacks, through a transport that the repository names.
@@ -71,10 +66,11 @@ export class Git {
 
   bytes(args: string[], options: GitOptions = {}): Promise<Buffer> {
     const { input, index, maxBytes: maxBuffer = 64 * 1024 * 1024, timeoutMs: timeout = 60_000 } = options;
-    const env = environment([...FIXED, ...this.#config], index);
+    const env = environment(index);
+    const overrides = [...FIXED, ...this.#config].flatMap(([key, value]) => ['-c', `${key}=${value}`]);
     return new Promise((resolve, reject) => {
       const settings = { cwd: this.cwd, env, maxBuffer, timeout, encoding: 'buffer' } as const;
-      const child = execFile('git', args, settings, (error, stdout, stderr) =>
+      const child = execFile('git', [...overrides, ...args], settings, (error, stdout, stderr) =>
         error ? reject(this.#failure(args[0], error, stderr)) : resolve(stdout),
       );
       // A git that stops reading says why in its exit.

@@ -1,3 +1,4 @@
+import { HoldfastError } from '../protocol/errors.ts';
 import { type Config, Git, GitRefusal, isGitMissing } from './git.ts';
 
 export interface Repository {
@@ -11,15 +12,21 @@ export interface Repository {
 
 /** Git runs a filter whenever it reads a file. The user's own, such as Git LFS, stay on. */
 async function withoutOwnFilters(git: Git): Promise<Config> {
-  const found = await git.ask(['config', '-z', '--show-scope', '--name-only', '--get-regexp', '^filter\\.']);
-  return [...(found ?? '').matchAll(/(?:local|worktree)\0(filter\.[^\0]*)\.\w+\0/g)].flatMap(
-    ([, filter]): Config => [
+  const keys = await git.text(['config', '-z', '--show-scope', '--name-only', '--list']);
+  return [...keys.matchAll(/(?:local|worktree)\0(filter\.[^\0]*)\.\w+\0/g)].flatMap(([, filter = '']): Config => {
+    if (/[=\ufffd]/.test(filter)) {
+      throw new HoldfastError(
+        'conflict',
+        `Git cannot be told to skip this repository's ${filter}. Rename that filter.`,
+      );
+    }
+    return [
       [`${filter}.clean`, ''],
       [`${filter}.smudge`, ''],
       [`${filter}.process`, ''],
       [`${filter}.required`, 'false'],
-    ],
-  );
+    ];
+  });
 }
 
 /** The checkout that holds a folder; null if there is none, or no git. */
