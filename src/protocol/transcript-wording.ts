@@ -20,7 +20,7 @@ export function describeRequestState({ request, closed }: RequestRecord): string
   ];
 }
 
-const SETTING_LABELS: Record<keyof SettingsPatch, string> = {
+export const SETTING_LABELS: Record<keyof SettingsPatch, string> = {
   cwd: 'Folder',
   model: 'Model',
   effort: 'Effort',

@@ -13,10 +13,9 @@ import { theme } from './settings/preferences.ts';
 const applyTheme = () => document.documentElement.setAttribute('data-theme', theme.get());
 applyTheme();
 theme.subscribe(applyTheme);
-recoverUnansweredSends();
 watchForAttention();
 listenForShortcuts();
-void connect();
+void connect().then(recoverUnansweredSends);
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <CSPProvider disableStyleElements>

@@ -7,6 +7,7 @@ import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { plural } from '../ui/format.ts';
 import { Notice } from '../ui/Notice.tsx';
+import { Sentence } from '../ui/Sentence.tsx';
 import { readinessOf, useAgents } from './useAgents.ts';
 
 const ABILITIES = {
@@ -53,7 +54,9 @@ function Agent({ agent }: { agent: AgentInfo }) {
           {label}
         </span>
       </div>
-      <p>{detail}</p>
+      <p>
+        <Sentence text={detail} />
+      </p>
       {agent.installed && (
         <p className="muted" title={agent.models.map(({ name }) => name).join(', ')}>
           {[plural(agent.models.length, 'model'), ...abilities.map(([, name]) => name)].join(' · ')}

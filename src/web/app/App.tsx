@@ -39,10 +39,16 @@ export function App() {
 
 function Navigation() {
   const [isNarrow, shown, open] = [useIsNarrow(), useStore(sidebarShown), useStore(drawerOpen)];
+  const close = () => drawerOpen.set(false);
   if (!isNarrow) return shown && <Sidebar />;
   return (
     open && (
-      <Modal className="drawer" aria-label="Sidebar" onClose={() => drawerOpen.set(false)}>
+      <Modal
+        className="drawer"
+        aria-label="Sidebar"
+        onClose={close}
+        onClick={({ target }) => (target as Element).closest('.sidebar-links, .session-row a') && close()}
+      >
         <Sidebar />
       </Modal>
     )

@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import type { Session } from '../../protocol/session.ts';
 import icon from '../app/icon.svg';
 import { isLeader } from '../connection/connect.ts';
 import { address, navigate, sessionPath } from '../connection/router.ts';
@@ -9,7 +10,11 @@ import { createStore } from '../ui/store.ts';
 import { alertFor, wantsAttention } from './alerts.ts';
 import badgedIcon from './badged-icon.svg';
 
-const attentionCount = () => [...sessions.get().values()].filter(wantsAttention).length;
+const isWatched = (sessionId: string) => document.hasFocus() && currentSession()?.id === sessionId;
+
+/** A reply that a person watches is unread for only an instant, which is not worth a badge. */
+const counts = (session: Session) => wantsAttention(session) && !(session.status === 'idle' && isWatched(session.id));
+const attentionCount = () => [...sessions.get().values()].filter(counts).length;
 
 export const useAttentionCount = (): number => useSyncExternalStore(sessions.subscribe, attentionCount);
 
@@ -30,9 +35,8 @@ function badgeTab() {
 }
 
 function notify(sessionId: string, title: string, body: string) {
-  const isWatched = document.hasFocus() && currentSession()?.id === sessionId;
   const isAllowed = notificationsWanted.get() && window.Notification?.permission === 'granted';
-  if (isWatched || !isAllowed || !isLeader()) return;
+  if (isWatched(sessionId) || !isAllowed || !isLeader()) return;
   try {
     const notification = new Notification(title, { body, icon });
     notification.onclick = () => {

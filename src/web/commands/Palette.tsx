@@ -11,7 +11,7 @@ import { StatusIcon, StatusNote } from '../session/Status.tsx';
 import { Modal } from '../ui/Dialog.tsx';
 import { VERBATIM } from '../ui/Field.tsx';
 import { baseName } from '../ui/format.ts';
-import { formatKeys } from '../ui/keys.ts';
+import { formatKeys, pressed } from '../ui/keys.ts';
 import { Listbox, type Option, useListbox } from '../ui/Listbox.tsx';
 import { type Command, pageCommands } from './page-commands.tsx';
 import { commandsFor } from './session-commands.tsx';
@@ -91,7 +91,11 @@ export function Palette({ onClose }: { onClose(): void }) {
           autoFocus
           value={query}
           onChange={(event) => setQuery(event.target.value)}
-          onKeyDown={list.onKeyDown}
+          onKeyDown={(event) => {
+            if (list.onKeyDown(event) || !pressed(event.nativeEvent, pageCommands.palette.keys)) return;
+            event.preventDefault();
+            onClose();
+          }}
         />
       </div>
       <Listbox list={list} label="Results" className="palette-results" />

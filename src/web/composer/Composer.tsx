@@ -7,14 +7,13 @@ import type { Session } from '../../protocol/session.ts';
 import { isReplying } from '../../protocol/status.ts';
 import { api } from '../connection/api.ts';
 import { interrupt } from '../session/actions.tsx';
-import { changeSettings } from '../settings/change-settings.tsx';
-import { Pickers } from '../settings/Pickers.tsx';
 import { defaultDelivery } from '../settings/preferences.ts';
+import { SessionPickers } from '../settings/SessionPickers.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatKeys } from '../ui/keys.ts';
 import { Notice } from '../ui/Notice.tsx';
+import { Sentence } from '../ui/Sentence.tsx';
 import { useStore } from '../ui/store.ts';
-import { toastError } from '../ui/toast.tsx';
 import { useIsTouch } from '../ui/useMedia.ts';
 import { Attachments } from './Attachments.tsx';
 import { draftOf, isEmpty } from './drafts.ts';
@@ -61,7 +60,8 @@ export function Composer({ session, offer }: { session: Session; offer?: AgentIn
     <>
       {failure && (
         <Notice actions={<IconButton icon={X} label="Dismiss" onClick={() => setFailure(undefined)} />}>
-          <b>{failure.delivery === 'not_sent' ? 'Not sent.' : 'It may not have arrived.'}</b> {failure.message}
+          <b>{failure.delivery === 'not_sent' ? 'Not sent.' : 'It may not have arrived.'}</b>{' '}
+          <Sentence text={failure.message} />
           {draft.sendId && ' Sending it again as it is cannot deliver it twice.'}
         </Notice>
       )}
@@ -95,15 +95,7 @@ export function Composer({ session, offer }: { session: Session; offer?: AgentIn
               target.value = '';
             }}
           />
-          {offer && (
-            <Pickers
-              offer={offer}
-              // What a parked agent last reported may be out of date.
-              picked={pid === null ? { ...session, inForce: { ...session.inForce, ...session.settings } } : session}
-              live={pid !== null}
-              onChange={(change) => changeSettings(session, change).catch(toastError)}
-            />
-          )}
+          {offer && <SessionPickers session={session} offer={offer} />}
           <span className="grow" />
           {replying && (
             <Button

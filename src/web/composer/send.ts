@@ -24,9 +24,19 @@ function giveBack(sessionId: string, unsent: Draft) {
   draft.set({ text: `${unsent.text}\n\n${newer.text}`, attachments: [...unsent.attachments, ...newer.attachments] });
 }
 
-export function recoverUnansweredSends(): void {
+async function hasArrived(sessionId: string, messageId: string): Promise<boolean> {
+  const address = { sessionId, messageId };
+  const wasTaken = async () => (await api.listTurns(address)).turns.length > 0;
+  return api
+    .getMessage(address)
+    .then(() => true, wasTaken)
+    .catch(() => false);
+}
+
+export async function recoverUnansweredSends(): Promise<void> {
   for (const [id, { sessionId, draft }] of Object.entries(unanswered.get())) {
-    giveBack(sessionId, { ...draft, sendId: id });
+    const arrived = await hasArrived(sessionId, id);
+    if (!arrived && id in unanswered.get()) giveBack(sessionId, { ...draft, sendId: id });
     settle(id);
   }
 }

@@ -13,6 +13,9 @@ type Connection =
 
 type News = { update: Update } | { connection: Connection } | { leaderHidden: true };
 
+const RETRY_MS = 2000;
+const LIVE: Connection = { state: 'live' };
+
 export const connection = createStore<Connection>({ state: 'opening' });
 
 /**
@@ -20,53 +23,60 @@ export const connection = createStore<Connection>({ state: 'opening' });
  * the tab that a person last looked at: a browser may freeze any other.
  */
 const otherTabs = new BroadcastChannel('holdfast.stream');
-/** Rises with each new leader, so that the last words of an old one are dropped. */
-let term = 0;
+const leadership = contendForLead(lead);
 let leading: AbortSignal | undefined;
-const leadership = contendForLead(readStream);
 
 export const isLeader = (): boolean => leading?.aborted === false;
 
-async function readStream(signal: AbortSignal) {
+function tellOtherTabs(news: News) {
+  if (isSecureContext) otherTabs.postMessage(news);
+}
+
+async function lead(signal: AbortSignal) {
   leading = signal;
-  term = Math.max(Date.now(), term + 1);
   const share = (news: News) => {
     if (signal.aborted) return;
-    if (isSecureContext) otherTabs.postMessage({ term, news });
+    tellOtherTabs(news);
     take(news);
   };
   if (!token.get()) return share({ connection: { state: 'refused' } });
+  if (document.hidden) tellOtherTabs({ leaderHidden: true });
+
   const onConnection = (connected: boolean) => connected || share({ connection: { state: 'reconnecting' } });
-  try {
-    for await (const update of createApi({ onConnection }).updates({ signal })) share({ update });
-  } catch (error) {
-    share({ connection: { state: 'refused', reason: HoldfastError.from(error).message } });
+  while (!signal.aborted) {
+    try {
+      for await (const update of createApi({ onConnection }).updates({ signal })) share({ update });
+    } catch (error) {
+      const { code, message: reason } = HoldfastError.from(error);
+      if (code === 'unauthorized' || code === 'forbidden') return share({ connection: { state: 'refused', reason } });
+      onConnection(false);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
   }
 }
 
+/** While the lead changes hands, news can come twice or late. Taking it again does no harm. */
 function take(news: News) {
   if ('update' in news) {
     applyUpdate(news.update);
-    if (news.update.type === 'snapshot') connection.set({ state: 'live' });
-  } else if ('connection' in news) connection.set(news.connection);
-  else if (!document.hidden) leadership.seize();
+    if (news.update.type === 'snapshot' || connection.get().state === 'reconnecting') connection.set(LIVE);
+  } else if ('connection' in news) {
+    connection.set(news.connection);
+    if (news.connection.state === 'refused') applyUpdate({ type: 'snapshot', sessions: [], hosts: [], problem: null });
+  } else if (!document.hidden) leadership.seize();
 }
 
 export async function connect(): Promise<void> {
   const signIn = () => signInFromLink().catch(() => {});
   await signIn();
-  otherTabs.onmessage = ({ data }: MessageEvent<{ term: number; news: News }>) => {
-    if (isLeader() || data.term < term) return;
-    term = data.term;
-    take(data.news);
-  };
+  otherTabs.onmessage = ({ data }: MessageEvent<News>) => take(data);
   token.subscribe(leadership.seize);
   addEventListener('hashchange', signIn);
   addEventListener('focus', () => isLeader() || leadership.seize());
   document.addEventListener('visibilitychange', () => {
     // Even a leader connects anew when it is shown: a phone may have cut its link without a word.
     if (!document.hidden) leadership.seize();
-    else if (isLeader()) otherTabs.postMessage({ term, news: { leaderHidden: true } });
+    else if (isLeader()) tellOtherTabs({ leaderHidden: true });
   });
   document.addEventListener('freeze', leadership.resign);
   document.addEventListener('resume', leadership.seize);

@@ -4,6 +4,7 @@ import type { Session } from '../../protocol/session.ts';
 import { advance } from '../../protocol/status.ts';
 import type { Host, Update } from '../../protocol/updates.ts';
 import { createStore, useStore } from '../ui/store.ts';
+import { api } from './api.ts';
 import { currentRoute } from './router.ts';
 
 type EventListener = (events: SessionEvent[], after: number) => void;
@@ -45,9 +46,9 @@ export function subscribeToEvents(sessionId: string, listener: EventListener): (
   };
 }
 
-/** Makes a session that a call has just created known before the stream tells of it. */
+/** Takes a session from a call's answer, unless the stream is already further on. */
 export function addSession(session: Session): void {
-  if (!latest.has(session.id)) keep(session);
+  if (session.lastEventId > (latest.get(session.id)?.lastEventId ?? -1)) keep(session);
 }
 
 export function applyUpdate(update: Update): void {
@@ -58,7 +59,7 @@ export function applyUpdate(update: Update): void {
       storageProblem.set(update.problem);
       break;
     case 'session':
-      keep(update.session);
+      addSession(update.session);
       announce(update.session.id, [], update.session.lastEventId);
       break;
     case 'session.deleted':
@@ -67,7 +68,8 @@ export function applyUpdate(update: Update): void {
       break;
     case 'events': {
       const session = latest.get(update.sessionId);
-      if (session) keep(advance(session, update.events));
+      if (session && update.after <= session.lastEventId) keep(advance(session, update.events));
+      else api.getSession({ sessionId: update.sessionId }).then(addSession, () => {});
       announce(update.sessionId, update.events, update.after);
       break;
     }
@@ -88,12 +90,16 @@ function keep(session: Session) {
 }
 
 function replaceAll(all: Session[]) {
-  const isKnown = ({ id, lastEventId }: Session) => latest.get(id)?.lastEventId === lastEventId;
-  const shown = new Map(all.map((next) => [next.id, (isKnown(next) && sessions.get().get(next.id)) || next]));
+  const [exact, shown] = [new Map(latest), new Map<string, Session>()];
   latest.clear();
-  for (const session of all) latest.set(session.id, session);
+  for (const next of all) {
+    const known = exact.get(next.id);
+    const isNews = !known || known.lastEventId < next.lastEventId || known.host !== next.host;
+    latest.set(next.id, isNews ? next : known);
+    shown.set(next.id, isNews ? next : (sessions.get().get(next.id) ?? next));
+  }
   sessions.set(shown);
-  for (const session of all) announce(session.id, [], session.lastEventId);
+  for (const { id, lastEventId } of all) announce(id, [], lastEventId);
 }
 
 function announce(sessionId: string, events: SessionEvent[], after: number) {

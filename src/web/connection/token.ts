@@ -9,7 +9,13 @@ export async function signInFromLink(): Promise<void> {
   const [given, code] = [fragment.get('token'), fragment.get('code')];
   if (!given && !code) return;
   history.replaceState(null, '', location.pathname + location.search);
-  if (given) return token.set(given);
+  if (given) {
+    // An old link must not sign a person out.
+    const mayBeOld = token.get() !== null && token.get() !== given;
+    const refused =
+      mayBeOld && (await fetch('/api/server', { headers: { authorization: `Bearer ${given}` } })).status === 401;
+    return refused ? undefined : token.set(given);
+  }
   const response = await fetch('/sign-in', {
     method: 'POST',
     headers: { 'content-type': 'application/json' },

@@ -8,6 +8,7 @@ import { Button, IconButton } from '../ui/Button.tsx';
 import { ask, Dialog } from '../ui/Dialog.tsx';
 import { Field, VERBATIM } from '../ui/Field.tsx';
 import { Notice } from '../ui/Notice.tsx';
+import { Sentence } from '../ui/Sentence.tsx';
 import { useStore } from '../ui/store.ts';
 import { toastError } from '../ui/toast.tsx';
 import { useAction } from '../ui/useAction.ts';
@@ -47,7 +48,11 @@ export function HostsDialog({ onClose }: { onClose(): void }) {
                 </span>
                 <IconButton icon={Trash2} label={`Remove ${host.name}`} onClick={() => remove(host)} />
               </div>
-              {host.problem && <p className="field-hint">{host.problem}</p>}
+              {host.problem && (
+                <p className="field-hint">
+                  <Sentence text={host.problem} />
+                </p>
+              )}
             </li>
           ))}
         </ul>

@@ -1,6 +1,7 @@
 import './new-session.css';
 import { CornerDownLeft, SlidersHorizontal } from 'lucide-react';
 import { useState } from 'react';
+import type { Session } from '../../protocol/session.ts';
 import type { SettingsPatch } from '../../protocol/settings.ts';
 import { readinessOf, useAgents } from '../agents/useAgents.ts';
 import { Header } from '../app/Header.tsx';
@@ -33,8 +34,10 @@ export function NewSession(given: { folder?: string; host?: string }) {
   const [wantsWorktree, setWantsWorktree] = useState(false);
   const starting = useAction();
 
-  const projects = groupByProject(useStore(sessions).values());
-  const recent = projects.filter((project) => project.host === host).map((project) => project.folder);
+  const { agents, error: agentsError, loading, refresh } = useAgents(host);
+  // The demo's agent is not listed, and its folder is a throwaway.
+  const isOwn = (session: Session) => session.host === host && agents?.some(({ id }) => id === session.agent) !== false;
+  const recent = groupByProject([...useStore(sessions).values()].filter(isOwn)).map((project) => project.folder);
   const folder = typedFolder ?? recent[0] ?? '';
   const path = folder.trim();
   const found = useQuery(
@@ -42,7 +45,6 @@ export function NewSession(given: { folder?: string; host?: string }) {
     [host, path],
   );
 
-  const { agents, error: agentsError, loading, refresh } = useAgents(host);
   const installed = agents?.filter((agent) => agent.installed) ?? [];
   const agent =
     installed.find(({ id }) => id === agentId) ?? installed.find((one) => readinessOf(one).ready) ?? installed[0];

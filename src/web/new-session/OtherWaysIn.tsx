@@ -12,7 +12,7 @@ export function OtherWaysIn() {
       <button type="button" onClick={() => demo.run(startDemo)}>
         <Play aria-hidden />
         <b>{demo.busy ? 'Starting the demo…' : 'Try the demo'}</b>
-        <span>A scripted model in a sample project. It needs no account.</span>
+        <span>A scripted model. It needs no account.</span>
       </button>
       <button type="button" onClick={run}>
         <ImportIcon aria-hidden />

@@ -22,7 +22,7 @@ export function Decision({ allow, deny, ask, always, onAnswer }: DecisionProps) 
     <>
       {always && (
         <p className="request-always">
-          Always allow covers: <code>{always}</code>
+          Always allow covers: <b>{always}</b>
         </p>
       )}
       <div className="request-actions">

@@ -12,6 +12,13 @@ import { projectFolderOf, titleOf } from './labels.ts';
 import { SessionMenu } from './SessionMenu.tsx';
 import { Usage } from './Usage.tsx';
 
+const SPOKEN = {
+  working: 'The agent is working.',
+  needs_input: 'The agent needs your answer.',
+  background: 'The reply has ended, and background work goes on.',
+  idle: 'The agent is done.',
+};
+
 export function SessionHeader({ session, offer }: { session: Session; offer?: AgentInfo }) {
   const { changes, settings } = sessionCommands;
   return (
@@ -30,6 +37,9 @@ export function SessionHeader({ session, offer }: { session: Session; offer?: Ag
         {offer && <span className="badge">{offer.name}</span>}
       </span>
       <HostBadge name={session.host} />
+      <span className="visually-hidden" aria-live="polite">
+        {SPOKEN[session.status]}
+      </span>
       <span className="session-tools">
         <Usage session={session} />
         <IconButton icon={changes.icon} label="Changes" aria-pressed={useStore(changesOpen)} onClick={changes.run} />

@@ -10,6 +10,7 @@ import { nameSettings } from '../settings/setting-labels.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatCost, formatTime, plural } from '../ui/format.ts';
 import { Notice } from '../ui/Notice.tsx';
+import { Sentence } from '../ui/Sentence.tsx';
 import { useStore } from '../ui/store.ts';
 import { toastError } from '../ui/toast.tsx';
 import { relabel } from './actions.tsx';
@@ -22,7 +23,8 @@ export function SessionNotices({ session, offer }: { session: Session; offer?: A
     <>
       {host && host.state !== 'online' && (
         <Notice tone="warning" icon={CloudOff}>
-          <b>{host.name} is offline.</b> Its work may well be going on; this is how it was last seen. {host.problem}
+          <b>{host.name} is offline.</b> Its work may well be going on; this is how it was last seen.{' '}
+          <Sentence text={host.problem} />
         </Notice>
       )}
       {readiness?.ready === false && (
@@ -31,7 +33,7 @@ export function SessionNotices({ session, offer }: { session: Session; offer?: A
           icon={KeyRound}
           actions={<Button onClick={pageCommands.demo.run}>Try the scripted demo</Button>}
         >
-          <b>{readiness.label}.</b> {readiness.detail}
+          <b>{readiness.label}.</b> <Sentence text={readiness.detail} />
         </Notice>
       )}
       {absence && (

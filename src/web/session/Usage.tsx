@@ -11,19 +11,22 @@ export function Usage({ session: { usage, context, limits, settings } }: { sessi
   const filled = context?.windowTokens ? Math.min(1, context.usedTokens / context.windowTokens) : undefined;
   const isTight = (filled ?? 0) >= NEARLY_FULL || limits.some(({ status }) => status !== 'ok');
   const cost = usage.costUsd > 0 ? formatCost(usage.costUsd) : undefined;
-  const summary = [filled !== undefined && percent(filled), cost].filter(Boolean).join(' · ');
+  const fill = filled === undefined ? formatCount(context?.usedTokens ?? usage.inputTokens) : percent(filled);
 
   return (
     <Popover.Root>
       <Popover.Trigger
         render={<Button variant="ghost" className="usage" data-tone={isTight ? 'warning' : undefined} />}
-        aria-label={`Usage ${summary}`}
+        aria-label={`Usage: ${fill}${cost ? ` · ${cost}` : ''}`}
       >
         <svg viewBox="0 0 16 16" aria-hidden="true">
           <circle cx="8" cy="8" r="6" />
           <circle cx="8" cy="8" r="6" pathLength={1} strokeDasharray={`${filled ?? 0} 1`} />
         </svg>
-        <span className="when-wide">{summary}</span>
+        <span>
+          {fill}
+          {cost && <span className="when-wide"> · {cost}</span>}
+        </span>
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Positioner align="end" sideOffset={5} collisionPadding={8}>

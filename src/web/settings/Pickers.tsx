@@ -3,10 +3,11 @@ import { Menu as Base } from '@base-ui/react/menu';
 import { Check, ChevronDown, Gauge, type LucideIcon, Shield, ShieldAlert, Sparkles } from 'lucide-react';
 import type { AgentInfo } from '../../protocol/agents.ts';
 import type { SettingsPatch } from '../../protocol/settings.ts';
+import { SETTING_LABELS } from '../../protocol/transcript-wording.ts';
 import { Button } from '../ui/Button.tsx';
-import { Menu } from '../ui/Menu.tsx';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
 import { choicesFor, describePick, type Picked, type PickedName } from './choices.ts';
-import { SETTING_LABELS, TIMING_LABELS } from './setting-labels.ts';
+import { TIMING_LABELS } from './setting-labels.ts';
 
 const LOOKS: Record<PickedName, { icon: LucideIcon; unset: string }> = {
   model: { icon: Sparkles, unset: 'Default model' },
@@ -34,8 +35,8 @@ function Picker({ name, offer, picked, live, onChange }: PickersProps & { name: 
 
   const loose = current?.asks === false;
   const shown = current?.name ?? LOOKS[name].unset;
-  const chosen = picked.settings[name] ?? '';
-  const unlisted = chosen && !choices.some(({ id }) => id === chosen) ? [{ id: chosen, name: chosen }] : [];
+  const chosen = picked.settings[name];
+  const listed = current && !choices.some(({ id }) => id === current.id) ? [current, ...choices] : choices;
   const trigger = (
     <Button
       variant="ghost"
@@ -56,25 +57,36 @@ function Picker({ name, offer, picked, live, onChange }: PickersProps & { name: 
 
   return (
     <Menu trigger={trigger} align="start">
-      <Base.RadioGroup value={chosen} onValueChange={(id: string) => onChange({ [name]: id || null })}>
+      <Base.RadioGroup value={(next ? chosen : current?.id) ?? ''}>
         <Base.GroupLabel className="menu-heading picker-heading">
           {SETTING_LABELS[name]}
           {live && <span>{TIMING_LABELS[timing]}</span>}
         </Base.GroupLabel>
-        {[{ id: '', name: 'As the agent is configured' }, ...unlisted, ...choices].map(
-          (choice: (typeof choices)[0]) => (
-            <Base.RadioItem key={choice.id} value={choice.id} label={choice.name} className="menu-item" closeOnClick>
-              <span className="grow">
-                {choice.name}
-                {choice.description && <span className="picker-description">{choice.description}</span>}
-              </span>
-              <Base.RadioItemIndicator className="picker-check" keepMounted>
-                <Check aria-hidden />
-              </Base.RadioItemIndicator>
-            </Base.RadioItem>
-          ),
-        )}
+        {listed.map((choice) => (
+          <Base.RadioItem
+            key={choice.id}
+            value={choice.id}
+            label={choice.name}
+            className="menu-item"
+            closeOnClick
+            onClick={() => onChange({ [name]: choice.id })}
+          >
+            <span className="grow">
+              {choice.name}
+              {choice.description && <span className="picker-description">{choice.description}</span>}
+            </span>
+            <Base.RadioItemIndicator className="picker-check" keepMounted>
+              <Check aria-hidden />
+            </Base.RadioItemIndicator>
+          </Base.RadioItem>
+        ))}
       </Base.RadioGroup>
+      {chosen && (
+        <>
+          <MenuSeparator />
+          <MenuItem onClick={() => onChange({ [name]: null })}>Back to the default</MenuItem>
+        </>
+      )}
     </Menu>
   );
 }

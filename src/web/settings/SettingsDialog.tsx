@@ -1,13 +1,14 @@
 import { type ChangeEvent, useId, useState } from 'react';
 import type { AgentInfo } from '../../protocol/agents.ts';
 import type { SettingName, SettingsPatch } from '../../protocol/settings.ts';
+import { SETTING_LABELS } from '../../protocol/transcript-wording.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field, VERBATIM } from '../ui/Field.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { useAction } from '../ui/useAction.ts';
 import type { Choice } from './choices.ts';
-import { SETTING_LABELS, TIMING_LABELS } from './setting-labels.ts';
+import { TIMING_LABELS } from './setting-labels.ts';
 import { changeOf, type SettingsForm, type TextName, textOf } from './settings-form.ts';
 import { VariablesField } from './VariablesField.tsx';
 

@@ -1,9 +1,9 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { HIDDEN } from '../../protocol/settings-patch.ts';
+import { SETTING_LABELS } from '../../protocol/transcript-wording.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { VERBATIM } from '../ui/Field.tsx';
-import { SETTING_LABELS } from './setting-labels.ts';
 import type { Variables } from './settings-form.ts';
 
 interface VariablesFieldProps {

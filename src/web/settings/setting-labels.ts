@@ -1,20 +1,5 @@
 import type { SettingName, SettingsPatch } from '../../protocol/settings.ts';
-
-export const SETTING_LABELS: Record<SettingName, string> = {
-  cwd: 'Working folder',
-  model: 'Model',
-  effort: 'Effort',
-  permissionMode: 'Permission mode',
-  thinking: 'Thinking',
-  ultracode: 'Ultracode',
-  mcpServers: 'MCP servers',
-  env: 'Environment',
-  systemPrompt: 'System prompt',
-  sandbox: 'Sandbox',
-  extraArgs: 'Extra arguments',
-  spendingLimit: 'Spending limit',
-  wakeOnTaskEnd: 'Wake when a task ends',
-};
+import { SETTING_LABELS } from '../../protocol/transcript-wording.ts';
 
 export const TIMING_LABELS = {
   now: 'Applies at once',

@@ -6,7 +6,7 @@ import { SessionMenu } from '../session/SessionMenu.tsx';
 import { StatusIcon, StatusNote } from '../session/Status.tsx';
 
 export const SessionRow = memo(({ session, current }: { session: Session; current: boolean }) => (
-  <li className="session-row" data-unread={session.unread || undefined} data-archived={session.archived || undefined}>
+  <li className="session-row" data-unread={session.unread || undefined}>
     <a className="sidebar-row" aria-current={current ? 'page' : undefined} {...linkTo(sessionPath(session.id))}>
       <StatusIcon session={session} />
       <span className="truncate grow" title={session.title}>

@@ -6,7 +6,6 @@ import { notificationPermission, turnOnNotifications } from '../attention/attent
 import { type Command, pageCommands } from '../commands/page-commands.tsx';
 import { linkTo, useRoute } from '../connection/router.ts';
 import { sessions } from '../connection/sessions.ts';
-import { notificationsWanted } from '../settings/preferences.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
 import { formatKeys } from '../ui/keys.ts';
@@ -22,7 +21,7 @@ export function Sidebar() {
   const shown = all.filter((session) => withArchived || isListed(session) || session.id === currentId);
   const tasks = all.flatMap((session) => session.tasks).length;
   const requests = all.flatMap((session) => session.requests).length;
-  const mayAskToNotify = [useStore(notificationPermission) === 'default', useStore(notificationsWanted)].every(Boolean);
+  const mayAskToNotify = useStore(notificationPermission) === 'default';
   const { newSession, palette, sidebar, agents, machines, shortcuts, preferences } = pageCommands;
 
   return (

@@ -2,9 +2,10 @@ import './tasks.css';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useState } from 'react';
 import type { Session } from '../../protocol/session.ts';
+import { describeTaskState } from '../../protocol/transcript-wording.ts';
 import { useIsOffline } from '../connection/sessions.ts';
 import { Button } from '../ui/Button.tsx';
-import { describeEnd } from './kinds.ts';
+import { toneOfEnd } from './kinds.ts';
 import { StopAll } from './StopAll.tsx';
 import { TaskList } from './TaskList.tsx';
 
@@ -29,8 +30,8 @@ export function TaskCard({ session }: { session: Session }) {
           <Button
             variant="ghost"
             className="task-card-ended"
-            title={`${lastEnded.title}: ${describeEnd(lastEnded).label}`}
-            data-tone={describeEnd(lastEnded).tone}
+            title={`${lastEnded.title}: ${describeTaskState(lastEnded)}`}
+            data-tone={toneOfEnd(lastEnded)}
             aria-pressed={withEnded}
             onClick={() => setWithEnded(!withEnded)}
           >

@@ -2,12 +2,13 @@ import { ArrowUpRight, Square } from 'lucide-react';
 import { useState } from 'react';
 import type { Session } from '../../protocol/session.ts';
 import type { EndedTask, Task } from '../../protocol/tasks.ts';
+import { describeTaskState } from '../../protocol/transcript-wording.ts';
 import { api } from '../connection/api.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Elapsed } from '../ui/Elapsed.tsx';
 import { formatDuration, formatTime } from '../ui/format.ts';
 import { toastError } from '../ui/toast.tsx';
-import { describeEnd, TASK_KINDS } from './kinds.ts';
+import { TASK_KINDS, toneOfEnd } from './kinds.ts';
 import { TaskDetail } from './TaskDetail.tsx';
 
 const PORTS_SHOWN = 3;
@@ -94,11 +95,10 @@ function Port({ port, host }: { port: number; host?: string }) {
 }
 
 function Ending({ task }: { task: EndedTask }) {
-  const { label, tone } = describeEnd(task);
   return (
     <>
-      <span className="badge" data-tone={tone}>
-        {label}
+      <span className="badge" data-tone={toneOfEnd(task)}>
+        {describeTaskState(task)}
       </span>
       <span className="task-time">{formatDuration(task.endedAt - task.startedAt)}</span>
     </>

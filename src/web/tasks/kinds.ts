@@ -1,5 +1,5 @@
 import { Activity, AlarmClock, Bot, Layers, type LucideIcon, SquareTerminal, Unlink } from 'lucide-react';
-import type { EndedTask, Task } from '../../protocol/tasks.ts';
+import type { Task, TaskEnd } from '../../protocol/tasks.ts';
 
 export const TASK_KINDS: Record<Task['kind'], { icon: LucideIcon; label: string }> = {
   shell: { icon: SquareTerminal, label: 'Command' },
@@ -11,9 +11,7 @@ export const TASK_KINDS: Record<Task['kind'], { icon: LucideIcon; label: string 
   other: { icon: Layers, label: 'Task' },
 };
 
-export function describeEnd({ outcome, endedBy }: EndedTask): { label: string; tone?: 'danger' | 'warning' } {
-  if (outcome === 'lost') return { label: 'Lost with its agent', tone: 'danger' };
-  if (outcome === 'failed') return { label: 'Failed', tone: 'danger' };
-  if (outcome === 'completed') return { label: 'Finished' };
-  return endedBy === 'user' ? { label: 'Stopped by you' } : { label: 'Stopped by the agent', tone: 'warning' };
+export function toneOfEnd({ outcome, endedBy }: Partial<TaskEnd>): 'danger' | 'warning' | undefined {
+  if (outcome === 'stopped') return endedBy === 'user' ? undefined : 'warning';
+  return outcome === 'completed' ? undefined : 'danger';
 }

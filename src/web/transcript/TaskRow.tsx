@@ -6,7 +6,7 @@ import { describeTaskState } from '../../protocol/transcript-wording.ts';
 import { api } from '../connection/api.ts';
 import { Markdown } from '../content/Markdown.tsx';
 import { Command, ToolDetail } from '../content/ToolDetail.tsx';
-import { TASK_KINDS } from '../tasks/kinds.ts';
+import { TASK_KINDS, toneOfEnd } from '../tasks/kinds.ts';
 import { Elapsed } from '../ui/Elapsed.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { useQuery } from '../ui/useQuery.ts';
@@ -16,11 +16,7 @@ import { Output } from './Output.tsx';
 
 const OUTCOME_ICONS = { completed: CircleCheck, failed: CircleAlert, stopped: CircleStop, lost: CircleAlert };
 
-function toneOf({ outcome, endedBy }: TaskRecord) {
-  if (!outcome) return 'info';
-  if (outcome === 'stopped') return endedBy === 'user' ? undefined : 'warning';
-  return outcome === 'completed' ? undefined : 'danger';
-}
+const toneOf = (task: TaskRecord) => (task.outcome ? toneOfEnd(task) : 'accent');
 
 /** Fills in a task that began before the part of the log that is loaded. */
 function useWhole(task: TaskRecord): TaskRecord & { title: string } {

@@ -1,5 +1,6 @@
 import { CircleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Sentence } from './Sentence.tsx';
 
 interface NoticeProps {
   tone?: 'info' | 'warning' | 'danger';
@@ -12,7 +13,7 @@ export function Notice({ tone = 'danger', icon: Icon = CircleAlert, actions, chi
   return (
     <div className="notice" data-tone={tone} role={tone === 'danger' ? 'alert' : 'status'}>
       <Icon aria-hidden />
-      <p>{children}</p>
+      <p>{typeof children === 'string' ? <Sentence text={children} /> : children}</p>
       {actions}
     </div>
   );

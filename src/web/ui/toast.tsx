@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { createPortal } from 'react-dom';
 import { messageOf } from '../../protocol/errors.ts';
 import { IconButton } from './Button.tsx';
+import { Sentence } from './Sentence.tsx';
 import { createStore, useStore } from './store.ts';
 
 interface Toast {
@@ -30,7 +31,9 @@ export function Toasts() {
       {useStore(toasts).map((shown) => (
         <div key={shown.text} className="toast" data-tone={shown.failed ? 'danger' : 'accent'}>
           {shown.failed ? <CircleAlert aria-hidden /> : <CircleCheck aria-hidden />}
-          <p>{shown.text}</p>
+          <p>
+            <Sentence text={shown.text} />
+          </p>
           <IconButton icon={X} label="Dismiss" onClick={() => dismiss(shown)} />
         </div>
       ))}
