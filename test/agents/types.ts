@@ -18,8 +18,8 @@ export interface Profile {
   subagent?(...replies: Reply[]): Reply;
   /** Asks the user to choose, under `settings`. */
   question?: { settings: SettingsPatch; reply(text: string, labels: string[]): Reply };
-  /** The program that answers one prompt as if in a terminal, and exits. */
-  inTerminal?(prompt: string): { command: string; args: string[]; env?: Record<string, string> };
+  /** Has a conversation of one prompt in the agent's own program, outside Holdfast. */
+  inTerminal?(rig, prompt: string): Promise<void>;
   /** A model other than the default that has the efforts `low` and `high`, and its name in a request. */
   model: { id: string; requested: string };
   effortIn(requestBody): string | undefined;

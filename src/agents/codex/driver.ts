@@ -1,7 +1,7 @@
 import { HoldfastError } from '../../protocol/errors.ts';
 import type { Driver, Link } from '../adapter.ts';
 import { JsonRpc } from '../json-rpc.ts';
-import { readResponse, sendPrompt, wake } from './inputs.ts';
+import { cancelWake, readResponse, sendPrompt, wake } from './inputs.ts';
 import type { Codex, Memory } from './memory.ts';
 import { notificationSchema } from './notifications.ts';
 import { listModels, PERMISSION_MODES, readLogin, SANDBOXES, shakeHands } from './offer.ts';
@@ -50,17 +50,14 @@ export function connect(link: Link<Memory>): Driver {
     async apply(settings) {
       const [models, config] = await Promise.all([listModels(rpc), readConfig(rpc, settings.cwd)]);
       await putInForce(resolveSettings(settings, config, models));
+      if (settings.wakeOnTaskEnd === false) cancelWake(codex);
     },
 
     prompt: (prompt) => sendPrompt(codex, prompt),
     answer: (request, answer) => answerRequest(codex, request, answer),
 
     async interrupt(scope) {
-      if (scope === 'everything') {
-        link.step(() => {
-          for (const result of link.memory.results) result.wakes = false;
-        });
-      }
+      if (scope === 'everything') cancelWake(codex);
       await rpc.call('turn/interrupt', anyTurnOf(link.memory.mainThread));
     },
 

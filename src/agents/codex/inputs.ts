@@ -9,6 +9,8 @@ import { type Codex, type Result, threadOf } from './memory.ts';
 // What goes to the main agent: a person's messages, and the results of its tasks.
 
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+/** Keeps an input well inside Codex's limit of a million characters. The rest go with the next one. */
+const RESULTS_AN_INPUT = 16;
 const WITHDRAWN = 'The reply ended before the agent took it.';
 
 const acceptedSchema = z.object({ turn: z.object({ id: z.string() }) });
@@ -30,7 +32,7 @@ export function sendPrompt(codex: Codex, { messageId, text, attachments }: Promp
       ? { type: 'localImage', path }
       : textInput(`The attached file ${name} is at ${path}`),
   );
-  const quiet = codex.link.memory.results.filter(({ wakes, inputId }) => !wakes && !inputId);
+  const quiet = codex.link.memory.results.filter(({ wakes, inputId }) => !wakes && !inputId).slice(0, RESULTS_AN_INPUT);
   send(codex, messageId, quiet, text ? [...files, textInput(text)] : files);
 }
 
@@ -39,11 +41,19 @@ export function wake(codex: Codex): void {
   const { state, memory } = codex.link;
   const isBusy = state.turn || Object.keys(memory.inputs).length > 0;
   if (isBusy || memory.results.some(({ processId }) => processId)) return;
-  const taskIds = memory.results.filter(({ wakes }) => wakes).map(({ taskId }) => taskId);
+  const results = memory.results.toSorted((a, b) => Number(b.wakes) - Number(a.wakes)).slice(0, RESULTS_AN_INPUT);
+  const taskIds = results.filter(({ wakes }) => wakes).map(({ taskId }) => taskId);
   if (taskIds.length === 0) return;
   // The turn opens now, so that a queued message waits for one of its own.
   codex.link.emit({ type: 'turn.started', turnId: randomUUID(), cause: 'task', taskIds });
-  send(codex, randomUUID(), memory.results, []);
+  send(codex, randomUUID(), results, []);
+}
+
+/** The results that wait will go with the next message instead. */
+export function cancelWake({ link }: Codex): void {
+  link.step(() => {
+    for (const result of link.memory.results) result.wakes = false;
+  });
 }
 
 export function inputTaken({ link }: Codex, inputId: string): void {

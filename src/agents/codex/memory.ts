@@ -6,9 +6,10 @@ import type { JsonRpc, RpcId } from '../json-rpc.ts';
 interface Thread {
   /** The turn that runs. */
   turnId?: string;
-  /** The item whose words last came as deltas. */
-  streamed?: string;
-  hasSpoken?: boolean;
+  /** Open items whose words have come as deltas. A plan streams in the middle of its message. */
+  streamed: string[];
+  /** The item that it last spoke in. */
+  speaking?: string;
   /** Codex's running total, which it also repeats unchanged. */
   tokens?: number;
   /** How a subagent began. */
@@ -25,6 +26,7 @@ export interface Command {
   /** The start and the length of all that has been streamed. */
   opening: string;
   printed: number;
+  deltas: number;
 }
 
 /** A task's result that the main agent has not heard. */
@@ -86,7 +88,7 @@ export const newMemory = (last?: Memory): Memory => ({
 });
 
 export function threadOf({ memory }: Link<Memory>, threadId: string): Thread {
-  memory.threads[threadId] ??= {};
+  memory.threads[threadId] ??= { streamed: [] };
   return memory.threads[threadId];
 }
 

@@ -39,11 +39,12 @@ export function readNotification(codex: Codex, { method, params }: Notification)
       break;
     case 'item/agentMessage/delta':
     case 'item/plan/delta':
+      noteStreamed(codex, params.threadId, params.itemId);
       say(codex, params.threadId, params.itemId, params.delta);
       break;
     case 'item/reasoning/summaryTextDelta':
     case 'item/reasoning/textDelta':
-      threadOf(link, params.threadId).streamed = params.itemId;
+      noteStreamed(codex, params.threadId, params.itemId);
       think(codex, params.threadId, params.delta);
       break;
     case 'item/reasoning/summaryPartAdded':
@@ -72,7 +73,7 @@ export function readNotification(codex: Codex, { method, params }: Notification)
 
 function turnCompleted(codex: Codex, threadId: string, turn: CodexTurn): void {
   const { link } = codex;
-  threadOf(link, threadId).turnId = undefined;
+  Object.assign(threadOf(link, threadId), { turnId: undefined, streamed: [] });
   tasks.listOpenCommands(codex, threadId);
   if (subagentOf(link, threadId)) {
     tasks.subagentEnded(codex, threadId, turn);
@@ -82,19 +83,23 @@ function turnCompleted(codex: Codex, threadId: string, turn: CodexTurn): void {
   endTurn(link, { status: turn.status, error: turnErrorOf(turn, link.state.limits), anchor: turn.id });
 }
 
+function noteStreamed({ link }: Codex, threadId: string, itemId: string): void {
+  const { streamed } = threadOf(link, threadId);
+  if (!streamed.includes(itemId)) streamed.push(itemId);
+}
+
 function say({ link }: Codex, threadId: string, itemId: string, text: string): void {
   const thread = threadOf(link, threadId);
-  const isNewBlock = thread.streamed !== itemId;
+  const isNewBlock = thread.speaking !== itemId;
   if (subagentOf(link, threadId)) {
-    const words = isNewBlock && thread.hasSpoken ? `\n\n${text}` : text;
-    thread.hasSpoken = true;
+    const words = isNewBlock && thread.speaking ? `\n\n${text}` : text;
     link.emit({ type: 'subagent.text', text: words, ...actorOf(link, threadId) });
     link.appendOutput(threadId, words);
   } else {
     if (isNewBlock) startParagraph(link);
     link.emit({ type: 'text.delta', text });
   }
-  thread.streamed = itemId;
+  thread.speaking = itemId;
 }
 
 function think({ link }: Codex, threadId: string, text: string): void {
@@ -122,7 +127,9 @@ function itemStarted(codex: Codex, threadId: string, item: Item): void {
 function itemCompleted(codex: Codex, threadId: string, item: Item): void {
   const { link } = codex;
   const isMain = !subagentOf(link, threadId);
-  const wasStreamed = threadOf(link, threadId).streamed === item.id;
+  const thread = threadOf(link, threadId);
+  const wasStreamed = thread.streamed.includes(item.id);
+  thread.streamed = thread.streamed.filter((id) => id !== item.id);
   const tool = toolCallOf(item);
   const actor = actorOf(link, threadId);
   // A search says what it was for only when it ends.

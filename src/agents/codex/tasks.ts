@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { byId } from '../../protocol/fold.ts';
 import type { Task, TaskEnd } from '../../protocol/tasks.ts';
-import { enderOf, isStoppedByUser } from '../turns.ts';
+import { enderOf, endTask, isStoppedByUser } from '../turns.ts';
 import type { CodexTurn, ItemOf } from './items.ts';
 import { actorOf, type Codex, type Command, type Result, subagentOf, threadOf } from './memory.ts';
 import { reportOf } from './report.ts';
@@ -10,6 +10,7 @@ import { scriptOf, titleOf } from './tools.ts';
 
 const EARLY_OUTPUT_KEPT = 16_000;
 const OPENING_KEPT = 200;
+const DELTAS_STREAMED = 10_000;
 
 const terminalsSchema = z.object({ data: z.array(z.object({ itemId: z.string(), processId: z.string() })) });
 
@@ -22,6 +23,7 @@ export function commandStarted(codex: Codex, threadId: string, { id, command }: 
     output: '',
     opening: '',
     printed: 0,
+    deltas: 0,
   };
   if (!threadOf(link, threadId).turnId) listOpenCommands(codex, threadId);
 }
@@ -33,6 +35,8 @@ export function commandPrinted({ link }: Codex, id: string, text: string): void 
   command.printed += text.length;
   if (byId(link.state.tasks, id)) link.appendOutput(id, text);
   else command.output = (command.output + text).slice(-EARLY_OUTPUT_KEPT);
+  if (++command.deltas === DELTAS_STREAMED)
+    link.appendOutput(id, '\n[Codex reports the rest when the command ends.]\n');
 }
 
 /** Codex has no event for going to the background: a command is there if it runs on when the model moves on. */
@@ -153,4 +157,6 @@ export async function stopCommand({ link, rpc }: Codex, id: string): Promise<voi
   const { data } = terminalsSchema.parse(await rpc.call('thread/backgroundTerminals/list', { threadId }));
   const processId = data.find(({ itemId }) => itemId === id)?.processId;
   if (processId) await rpc.call('thread/backgroundTerminals/terminate', { threadId, processId });
+  // Codex has let go of it, and may never report its end.
+  else link.step(() => endTask(link, id, 'stopped'));
 }

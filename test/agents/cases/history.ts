@@ -1,5 +1,3 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { expect } from 'vitest';
 import { script } from '../../rig.ts';
 import { nextRequest, start, story } from '../start.ts';
@@ -12,10 +10,7 @@ export const history: Case[] = [
     async run(agent) {
       const { rig, session: own } = await start(agent);
       await own.ask('not from a terminal');
-      const { command, args, env } = agent.inTerminal('remember the walrus');
-      const run = promisify(execFile)(command, args, { cwd: rig.cwd, env: { ...rig.env, ...env } });
-      run.child.stdin.end();
-      await run;
+      await agent.inTerminal(rig, 'remember the walrus');
 
       const { conversations } = await rig.api.listConversations({});
       const found = conversations.filter(({ sessionId }) => !sessionId);

@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { blockUntil, eventOf, eventually, logOf, script } from '../../rig.ts';
 import { nextTask, said, start, story } from '../start.ts';
 import type { Case } from '../types.ts';
@@ -77,7 +77,8 @@ export const tasks: Case[] = [
       });
       await expect.poll(() => rig.processes('never-made')).toEqual([]);
       rig.touch('go');
-      expect(await story(session)).toEqual(['user: Started.', 'user: Another.', 'task: WOKE completed']);
+      expect(await story(session)).toEqual(['user: Started.', 'user: Another.', expect.stringMatching(/^task: WOKE/)]);
+      expect(rig.modelHeard('<status>completed')).toBe(true);
     },
   },
   {
@@ -108,7 +109,7 @@ export const tasks: Case[] = [
       await session.stop();
       expect(await session.idle()).toMatchObject({ pid, tasks: [] });
       await expect.poll(() => rig.processes('never-made')).toEqual([]);
-      expect(await session.ask(script({ say: 'Still here.' }))).toMatchObject({ text: 'Still here.' });
+      expect(await session.ask('again')).toMatchObject({ cause: 'user', status: 'completed' });
       expect((await session.turns()).filter(({ cause, status }) => cause === 'task' && status === 'completed')).toEqual(
         [],
       );
@@ -122,7 +123,8 @@ export const tasks: Case[] = [
       await session.send(script(agent.command(`touch began; ${blockUntil('go')}`), { say: 'Moved.' }));
       await eventually(() => rig.exists('began'));
       const { tool } = await eventOf(session, 'tool.started');
-      await rig.api.moveToBackground({ sessionId: session.id, toolId: tool.id });
+      // An agent may refuse while the command has only just begun.
+      await vi.waitFor(() => rig.api.moveToBackground({ sessionId: session.id, toolId: tool.id }), { timeout: 20_000 });
       await session.until(({ status }) => status === 'background');
       rig.touch('go');
       expect(await story(session)).toEqual(['user: Moved.', 'task: WOKE completed']);

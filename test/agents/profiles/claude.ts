@@ -1,6 +1,6 @@
-import { createRequire } from 'node:module';
 import { claude } from '../../../src/agents/claude/adapter.ts';
 import { bash, shell, subagent, write } from '../../rig.ts';
+import { openTerminal } from '../../terminal.ts';
 import type { Profile } from '../types.ts';
 
 export const claudeProfile: Profile = {
@@ -27,13 +27,11 @@ export const claudeProfile: Profile = {
       },
     }),
   },
-  inTerminal: (prompt) => ({
-    command: createRequire(import.meta.url).resolve(
-      `@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/claude`,
-    ),
-    args: ['-p', prompt],
-    env: { CLAUDE_CODE_ENTRYPOINT: 'claude-vscode' },
-  }),
+  async inTerminal(rig, prompt) {
+    const terminal = await openTerminal(rig, `claude '${prompt}'`);
+    await terminal.stored(`ECHO ${prompt}`);
+    await terminal.close();
+  },
   model: { id: 'claude-sonnet-4-6', requested: 'claude-sonnet-4-6' },
   effortIn: (body) => body.output_config?.effort,
   skips: {},

@@ -1,3 +1,5 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { codex } from '../../../src/agents/codex/index.ts';
 import { script } from '../../rig.ts';
 import type { Profile } from '../types.ts';
@@ -24,7 +26,11 @@ export const codexProfile = {
       },
     }),
   },
-  inTerminal: (prompt) => ({ command: 'codex', args: ['exec', '--skip-git-repo-check', prompt] }),
+  async inTerminal({ cwd, env }, ...args) {
+    const run = promisify(execFile)('codex', ['exec', '--skip-git-repo-check', ...args], { cwd, env });
+    run.child.stdin.end();
+    await run;
+  },
   model: { id: 'another-model', requested: 'another-model' },
   effortIn: (body) => body.reasoning?.effort,
   skips: {
