@@ -17,17 +17,12 @@ export interface StartReport {
   error?: ErrorBody;
 }
 
-interface Launch {
-  flags?: string[];
-  env?: NodeJS.ProcessEnv;
-}
-
 /** The data folder's lock picks the winner when several commands do this at once, and all of them use that server. */
-export async function startInBackground(dataDir: string, launch = afterCrash(dataDir)): Promise<LocalServer> {
+export async function startInBackground(dataDir: string, env = process.env): Promise<LocalServer> {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   let giveUpAt: number | undefined;
   for (;;) {
-    const { error } = await spawnServer(dataDir, launch);
+    const { error } = await spawnServer(dataDir, env);
     if (error && error.code !== 'data_folder_in_use') throw new HoldfastError(error.code, error.message);
     giveUpAt ??= Date.now() + PATIENCE_MS;
     for (let look = 0; look < LOOKS_BETWEEN_TRIES; look++) {
@@ -39,16 +34,11 @@ export async function startInBackground(dataDir: string, launch = afterCrash(dat
   }
 }
 
-/** A server that crashed comes back as it was. One that was stopped takes its flags with it. */
-function afterCrash(dataDir: string): Launch {
-  const last = readAddress(dataDir);
-  return { flags: last?.pid ? last.flags : [] };
-}
-
 const diedError = (dataDir: string) =>
   new HoldfastError('internal', `The server stopped as it started. ${logPath(dataDir)} may say why.`);
 
-function spawnServer(dataDir: string, { flags = [], env = process.env }: Launch): Promise<StartReport> {
+function spawnServer(dataDir: string, env: NodeJS.ProcessEnv): Promise<StartReport> {
+  const flags = readAddress(dataDir)?.flags ?? [];
   const log = openLog(dataDir);
   const program = realpathSync(process.argv[1] ?? '');
   const child = spawn(process.execPath, [program, 'serve', '--background', '--data-dir', dataDir, ...flags], {

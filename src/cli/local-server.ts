@@ -41,11 +41,13 @@ export async function ensureServer(dataDir: string): Promise<LocalServer> {
 }
 
 /** What most verbs begin with. */
-export async function clientFor(command: Command): Promise<Client> {
-  const { client, protocol, version } = await ensureServer(dataDirOf(command));
-  if (protocol === PROTOCOL_VERSION) return client;
+export async function serverFor(command: Command): Promise<LocalServer> {
+  const server = await ensureServer(dataDirOf(command));
+  if (server.protocol === PROTOCOL_VERSION) return server;
   throw new HoldfastError(
     'version_mismatch',
-    `The server is of another release, ${version}. \`holdfast restart\` replaces it, and agents keep running.`,
+    `The server is of another release, ${server.version}. \`holdfast restart\` replaces it, and agents keep running.`,
   );
 }
+
+export const clientFor = async (command: Command): Promise<Client> => (await serverFor(command)).client;

@@ -4,16 +4,31 @@ import manifest from '../../package.json' with { type: 'json' };
 import { fail, leaveOnClosedPipe } from './output.ts';
 import { VERBS } from './verbs.ts';
 
+const EXAMPLES = `
+A session is named by the start of its id, or by its title.
+
+Examples:
+  holdfast                                   open the page
+  holdfast run "start the dev server"        work in this folder
+  holdfast tasks                             see all that runs in the background
+  holdfast set "dev server" --model sonnet   switch the model; the work goes on`;
+
 const program = new Command('holdfast')
   .description('Run coding agents whose background work is never lost.')
   .version(manifest.version)
   .addOption(new Option('--data-dir <folder>', 'where sessions are kept').env('HOLDFAST_DATA_DIR'))
+  .option('--json', 'print JSON; a stream prints one value a line')
   .configureHelp({ showGlobalOptions: true })
+  .addHelpText('after', EXAMPLES)
   .showHelpAfterError('Add --help to see what it takes.');
 
 leaveOnClosedPipe();
-const named = VERBS.get(process.argv[2] ?? '');
+const args = process.argv.slice(2);
+const { operands, unknown } = program.parseOptions(args);
+if (operands.length === 0 && unknown.length === 0) args.unshift('open');
+
+const named = VERBS.get(operands[0] ?? args[0] ?? '');
 for (const { register } of await Promise.all((named ? [named] : [...VERBS.values()]).map((load) => load()))) {
   register(program);
 }
-await program.parseAsync().catch(fail);
+await program.parseAsync(args, { from: 'user' }).catch((error) => fail(program, error));

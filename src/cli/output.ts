@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import type { Command } from 'commander';
 import { HoldfastError } from '../protocol/errors.ts';
 import { plain, plainLine, spelledOut } from './plain.ts';
 
@@ -23,6 +24,20 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${spelledOut(JSON.stringify(value))}\n`);
 }
 
+export const wantsJson = (command: Command): boolean => !!command.optsWithGlobals().json;
+
+/** Prints `value` under `--json`, and otherwise leaves it to `inWords`. */
+export function report(command: Command, value: unknown, inWords: string | (() => void)): void {
+  if (wantsJson(command)) printJson(value);
+  else if (typeof inWords === 'string') print(inWords);
+  else inWords();
+}
+
+/** For text that has its own line ends. */
+export function write(text: string): void {
+  process.stdout.write(plain(text));
+}
+
 type Cell = string | [text: string, style: Style | undefined];
 
 /** Aligns every column but the last. A column that no row fills is left out. */
@@ -44,9 +59,9 @@ export function printTable(headings: string[], rows: Cell[][]): void {
   process.stdout.write(`${lines.map((line) => line.join('  ').trimEnd()).join('\n')}\n`);
 }
 
-export function fail(cause: unknown): void {
+export function fail(program: Command, cause: unknown): void {
   const error = HoldfastError.from(cause);
-  if (process.argv.includes('--json')) printJson({ error });
+  if (wantsJson(program)) printJson({ error });
   tell(`holdfast: ${error.message}`, 'red');
   process.exitCode = 1;
 }

@@ -11,3 +11,5 @@ export async function openPage(url: string, api: Pick<ServerApi, 'createSignInCo
 
 export const addressOf = ({ url, token }: { url: string; token: string }, path = '/'): string =>
   isAgent() ? `${url}${path}` : `${url}${path}#token=${token}`;
+
+export const pathOf = ({ id }: { id: string }): string => `/sessions/${encodeURIComponent(id)}`;

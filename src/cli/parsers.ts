@@ -4,7 +4,7 @@ import { InvalidArgumentError } from 'commander';
 const MOST_SECONDS = 2_000_000;
 
 const numberThat = (isValid: (value: number) => boolean, wanted: string) => (text: string) => {
-  const value = Number(text);
+  const value = Number(text.replace(/^\$/, ''));
   if (text.trim() !== '' && isValid(value)) return value;
   throw new InvalidArgumentError(`Give ${wanted}.`);
 };
@@ -14,3 +14,5 @@ export const count = numberThat((n) => Number.isInteger(n) && n >= 1, 'a whole n
 export const seconds = numberThat((n) => n >= 0 && n <= MOST_SECONDS, `a number of seconds from 0 to ${MOST_SECONDS}`);
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const dollars = numberThat((n) => n > 0 && Number.isFinite(n), 'an amount of US dollars above 0');

@@ -1,13 +1,15 @@
 import { stripVTControlCharacters } from 'node:util';
 
-/** Control characters but tab and line feed, and the marks that reorder text. */
-const UNSAFE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+/** Control characters but tab and line feed, and the marks that break or reorder a line. */
+const UNSAFE = /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu;
 
 const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** Text that cannot drive a terminal. Escape sequences are dropped. */
 export const plain = (text: string): string =>
-  stripVTControlCharacters(text).replace(/\r\n?/g, '\n').replace(UNSAFE, '');
+  stripVTControlCharacters(text)
+    .replace(/\r\n?|[\u2028\u2029]/g, '\n')
+    .replace(UNSAFE, '');
 
 export const plainLine = (text: string): string => plain(text).replace(/\s+/g, ' ').trim();
 

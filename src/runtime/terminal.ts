@@ -1,13 +1,12 @@
 // A conversation passes between a session and the agent's own terminal program. Only one may have it at a time.
 import type { Adapter, PastEvent } from '../agents/adapter.ts';
 import { HoldfastError } from '../protocol/errors.ts';
+import { shellWord } from '../protocol/format.ts';
 import { hasWork } from '../protocol/status.ts';
 import { historyEnvironment, historyOf } from './history.ts';
 import type { LiveSession } from './live-session.ts';
 import { parkOrRefuse } from './pool.ts';
 import type { RecordTypes } from './records.ts';
-
-const quoted = (word: string) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 export const openElsewhere = ({ name }: Adapter, pid: number): HoldfastError =>
   new HoldfastError('conflict', `This conversation is open in another ${name} (pid ${pid}). Exit that one first.`);
@@ -25,7 +24,7 @@ export function handOver(session: LiveSession): Promise<string> {
       throw new HoldfastError('conflict', 'This session has no conversation yet. Send a message first.');
     await parkOrRefuse(session, 'A terminal cannot take over');
     mark(session, 'expected');
-    return `cd ${quoted(settings.cwd)} && ${history.terminalCommand(conversation).map(quoted).join(' ')}`;
+    return `cd ${shellWord(settings.cwd)} && ${history.terminalCommand(conversation).map(shellWord).join(' ')}`;
   });
 }
 

@@ -36,9 +36,13 @@ export class Access {
     }
   }
 
-  checkToken(authorization = ''): void {
+  accepts(authorization = ''): boolean {
     const given = /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '';
-    if (timingSafeEqual(digest(given), this.#tokenDigest)) return;
+    return timingSafeEqual(digest(given), this.#tokenDigest);
+  }
+
+  checkToken(authorization?: string): void {
+    if (this.accepts(authorization)) return;
     throw new HoldfastError('unauthorized', 'Send "Authorization: Bearer TOKEN", with the token from the data folder.');
   }
 

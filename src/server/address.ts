@@ -6,7 +6,7 @@ export interface Address {
   port: number;
   /** Null after a clean stop. After a crash it is stale, and may by now be another program's. */
   pid: number | null;
-  /** Those of `holdfast serve`, but for the port and the data folder. */
+  /** Those of `holdfast serve`, but for the port and the data folder. They outlast a crash and a restart alone. */
   flags?: string[];
 }
 

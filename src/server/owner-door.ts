@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
+import type { Access } from './access.ts';
 import { atSocket, ENVIRONMENT_PATH } from './socket.ts';
 
 /**
@@ -15,10 +16,12 @@ export class OwnerDoor {
     this.#dataDir = dataDir;
   }
 
-  open(listener: RequestListener): void {
-    this.#http.on('request', (request, response) =>
-      request.url === ENVIRONMENT_PATH ? response.end(JSON.stringify(process.env)) : listener(request, response),
-    );
+  open(listener: RequestListener, access: Access): void {
+    this.#http.on('request', (request, response) => {
+      if (request.url !== `/api${ENVIRONMENT_PATH}` || !access.accepts(request.headers.authorization))
+        listener(request, response);
+      else response.end(JSON.stringify(process.env));
+    });
     atSocket(this.#dataDir, (path) => {
       rmSync(path, { force: true });
       this.#http.listen(path);

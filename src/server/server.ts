@@ -57,7 +57,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const stop: RunningServer['stop'] = (agents) => {
       stopping ??= (async () => {
         // Before the lock is released: after that, the address is the next server's to write.
-        publish(dataDir, { port, flags, pid: null });
+        publish(dataDir, { port, pid: null, flags: agents === 'leave' ? flags : undefined });
         door.close();
         try {
           hosts?.close();
@@ -80,7 +80,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const listener = getRequestListener(createApp(api, access).fetch);
     http.on('request', listener);
     publish(dataDir, { port, flags, pid: process.pid });
-    door.open(listener);
+    door.open(listener, access);
     return { url, token, api, stop, stopped: once(http, 'close').then(() => stop()) };
   } catch (error) {
     http.close();

@@ -1,11 +1,12 @@
 import { type Command, Option } from 'commander';
 import { HoldfastError } from '../../protocol/errors.ts';
+import { plural } from '../../protocol/format.ts';
 import type { RunningServer } from '../../server/server.ts';
 import type { StartReport } from '../background.ts';
 import { absolute, dataDirOf } from '../data-dir.ts';
+import { refuseAgent } from '../guard.ts';
 import { addressOf, openPage } from '../page.ts';
 import { count, port, repeated, seconds } from '../parsers.ts';
-import { counted } from '../wording.ts';
 
 interface Options {
   port?: number;
@@ -36,6 +37,7 @@ export function register(program: Command): void {
 const programPath = (text: string) => (text.includes('/') ? absolute(text) : text);
 
 async function serveInForeground(dataDir: string, options: Options): Promise<void> {
+  if (options.allowOrigin || options.claudePath) refuseAgent('give the server --allow-origin or --claude-path');
   const server = await start(dataDir, options);
   // A closed terminal or pipe must not cut short the serving, or the orderly stop.
   for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', () => {});
@@ -71,7 +73,7 @@ async function start(dataDir: string, options: Options): Promise<RunningServer> 
 
 async function reportStop(server: RunningServer): Promise<void> {
   const { agentsLeft } = await server.stopped;
-  const left = `It left ${counted(agentsLeft, 'working agent')} running`;
+  const left = `It left ${plural(agentsLeft, 'working agent')} running`;
   const next = agentsLeft > 0 ? ', for the next server to attach to. `holdfast down` ends them.' : '.';
   console.log(`Holdfast has stopped. ${left}${next}`);
 }

@@ -1,0 +1,68 @@
+import type { Command } from 'commander';
+import type { ServerApi } from '../protocol/api.ts';
+import { HoldfastError } from '../protocol/errors.ts';
+import type { Session } from '../protocol/session.ts';
+import { type LocalServer, serverFor } from './local-server.ts';
+import { plainLine } from './plain.ts';
+
+const CHOICES_SHOWN = 10;
+
+interface Named {
+  id: string;
+  title: string;
+}
+
+export const shortId = ({ id }: { id: string }): string => id.slice(0, 8);
+
+const folded = (text: string) => text.trim().normalize().toLowerCase();
+
+/** The best matches for a name: a whole id; else a whole title or the start of an id; else, if `loosely`, part of a title. */
+export function matches<Item extends Named>(items: Item[], name: string, loosely = true): Item[] {
+  const wanted = folded(name);
+  const tests: ((item: Item) => boolean)[] = [
+    ({ id }) => id === name,
+    ({ id, title }) => folded(id).startsWith(wanted) || folded(title) === wanted,
+    ({ title }) => loosely && folded(title).includes(wanted),
+  ];
+  return (wanted && tests.map((test) => items.filter(test)).find((found) => found.length > 0)) || [];
+}
+
+export function pick<Item extends Named>(items: Item[], name: string, noun: string, loosely = true): Item {
+  const found = matches(items, name, loosely);
+  if (found[0] && found.length === 1) return found[0];
+  if (found.length > 1) throw new HoldfastError('conflict', `"${name}" fits more than one ${noun}:${listed(found)}`);
+  const near = matches(items, name);
+  const advice = near.length > 0 ? ` Give its id or its whole title:${listed(near)}` : '';
+  throw new HoldfastError('not_found', `There is no ${noun} "${name}".${advice}`);
+}
+
+export const listed = (items: Named[]): string =>
+  items
+    .slice(0, CHOICES_SHOWN)
+    .map(({ id, title }) => `\n  ${plainLine(id)}  ${plainLine(title)}`)
+    .join('') + (items.length > CHOICES_SHOWN ? `\n  and ${items.length - CHOICES_SHOWN} more` : '');
+
+/** A session that a command acts on, as it was when it was looked up. */
+export interface Target {
+  command: Command;
+  server: LocalServer;
+  api: ServerApi;
+  session: Session;
+  sessionId: string;
+}
+
+export const targetOf = (command: Command, server: LocalServer, session: Session): Target => ({
+  command,
+  server,
+  api: server.client.api,
+  session,
+  sessionId: session.id,
+});
+
+export async function findTarget(command: Command, name: string, loosely = true): Promise<Target> {
+  const server = await serverFor(command);
+  return targetOf(command, server, pick(await server.client.sessions(), name, 'session', loosely));
+}
+
+export const sessionVerb = (program: Command, name: string, description: string): Command =>
+  program.command(name).description(description).argument('<session>', 'the start of its id, or its title');

@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from 'commander';
+import { HoldfastError } from '../../protocol/errors.ts';
+import { byId } from '../../protocol/fold.ts';
+import { replay } from '../follow/replay.ts';
+import { findTarget, matches, pick, sessionVerb, type Target } from '../naming.ts';
+import { report, write } from '../output.ts';
+
+const LOOK_EVERY_MS = 200;
+const LOOKS_FOR_A_LOST_SERVER = 300;
+
+export function register(program: Command): void {
+  sessionVerb(program, 'logs', "print a task's output; with no task, the recent conversation")
+    .argument('[task]', 'the start of its id, or its title')
+    .option('-f, --follow', 'go on printing, until the task ends')
+    .action(async (name: string, taskName: string | undefined, options: { follow?: boolean }, command: Command) => {
+      const target = await findTarget(command, name);
+      if (taskName === undefined) return void (await replay(target, () => !options.follow));
+      const { tasks, ended } = await target.api.listTasks({ sessionId: target.sessionId });
+      const task = pick(matches(tasks, taskName).length > 0 ? tasks : ended, taskName, 'task');
+      await printOutput(target, task.id, !!options.follow);
+    });
+}
+
+/** Agents write a task's output to a file and send no event for it, so this looks again and again. */
+async function printOutput({ command, api, sessionId }: Target, taskId: string, follows: boolean): Promise<void> {
+  let after: number | undefined;
+  for (let misses = 0; ; await sleep(LOOK_EVERY_MS)) {
+    try {
+      // Asked first, so that the last read comes after the end.
+      const goesOn = follows && byId((await api.getSession({ sessionId })).tasks, taskId);
+      const output = await api.getTaskOutput({ sessionId, taskId, after });
+      if (output.text || !follows) report(command, output, () => write(output.text));
+      if (!goesOn) return;
+      after = output.end;
+      misses = 0;
+    } catch (error) {
+      const mayBeRestarting = follows && HoldfastError.from(error).code === 'unreachable';
+      if (!mayBeRestarting || ++misses > LOOKS_FOR_A_LOST_SERVER) throw error;
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { MARKER_VARIABLE, parseMarker } from '../../process/marker.ts';
+import { followReply } from '../follow/reply.ts';
+import { callerEnvironment, refuseLoosening } from '../guard.ts';
+import { findTarget, sessionVerb } from '../naming.ts';
+import { report } from '../output.ts';
+import { readPrompt } from '../prompt.ts';
+import { addSettingsFlags, settingsFrom } from '../settings-flags.ts';
+
+interface Options {
+  steer?: boolean;
+  detach?: boolean;
+  wait?: boolean;
+}
+
+export function register(program: Command): void {
+  const verb = sessionVerb(program, 'send', 'send a message, and stream the reply')
+    .argument('[message...]', 'what to say; piped input is added to it')
+    .option('--steer', 'put it into the running turn, in place of queueing it behind that')
+    .option('-d, --detach', 'return once the message is stored')
+    .option('--wait', 'go on until all background work is done');
+  addSettingsFlags(verb).action(async (name: string, words: string[], options: Options, command: Command) => {
+    const text = await readPrompt(words);
+    const target = await findTarget(command, name);
+    const { api, session, sessionId } = target;
+    const settings = settingsFrom(command, session);
+    await refuseLoosening(settings, () => api.getOffer({ sessionId }));
+    const delivery = options.steer ? 'steer' : 'queue';
+    const sent = await api.sendMessage({ sessionId, text, settings, delivery, environment: callerEnvironment() });
+    // An agent that waited for its own reply would wait for ever.
+    const isOwnSession = parseMarker(process.env[MARKER_VARIABLE])?.sessionId === sessionId;
+    if (options.detach || isOwnSession) report(command, sent, 'Sent.');
+    else await followReply(target, sent.id, options.wait ? 'idle' : 'reply');
+  });
+}
