@@ -18,7 +18,7 @@ export interface ModelRequestBody {
   [field: string]: unknown;
 }
 
-export interface Take {
+interface Take {
   /** Unique, since agents use the model's ids as their own. */
   id: string;
   model: string;
