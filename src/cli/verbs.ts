@@ -27,4 +27,6 @@ export const VERBS = new Map<string, () => Promise<{ register(program: Command):
   ['down', () => import('./verbs/down.ts')],
   ['demo', () => import('./verbs/demo.ts')],
   ['doctor', () => import('./verbs/doctor.ts')],
+  ['hosts', () => import('./verbs/hosts.ts')],
+  ['bridge', () => import('./verbs/bridge.ts')],
 ]);

@@ -40,13 +40,12 @@ const openCodeConfig = (modelUrl: string) => ({
   enabled_providers: ['scripted'],
   model: 'scripted/plain',
   small_model: 'scripted/plain',
-  permission: { bash: 'ask', edit: 'ask' },
   provider: {
     scripted: {
       npm: '@ai-sdk/openai-compatible',
       options: { baseURL: `${modelUrl}/v1`, apiKey: 'scripted' },
       models: {
-        plain: {},
+        plain: { modalities: { input: ['text', 'image'], output: ['text'] } },
         thinker: { reasoning: true, variants: { low: { reasoningEffort: 'low' }, high: { reasoningEffort: 'high' } } },
       },
     },

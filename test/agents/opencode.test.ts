@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { blockUntil, eventOf, eventually, logOf, script, startRuntimeRig, startServerRig } from '../rig.ts';
 
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
-
 const bash = (command) => ({ tool: 'bash', input: { command, description: 'a command' } });
 const read = (filePath) => ({ tool: 'read', input: { filePath } });
 const write = (filePath) => ({ tool: 'write', input: { filePath, content: 'written' } });
@@ -13,7 +11,6 @@ const write = (filePath) => ({ tool: 'write', input: { filePath, content: 'writt
 function open(rig, permission, settings = {}) {
   const path = join(rig.home, '.config/opencode/opencode.json');
   const config = JSON.parse(readFileSync(path, 'utf8'));
-  config.provider.scripted.models.plain.modalities = { input: ['text', 'image'], output: ['text'] };
   writeFileSync(path, JSON.stringify({ ...config, permission }));
   return rig.open(settings, 'opencode');
 }
@@ -75,16 +72,12 @@ test('the reason for a denial reaches the model within the turn', async () => {
   expect(rig.exists('made')).toBe(false);
 });
 
-test('images and files reach the model', async () => {
+test('an attached file reaches the model', async () => {
   const rig = await startRuntimeRig();
   const session = await open(rig, undefined);
-  const attach = (name, mediaType, data) => rig.api.addAttachment({ sessionId: session.id, name, mediaType, data });
-  const attachments = [
-    await attach('a.png', 'image/png', PIXEL),
-    await attach('b.log', 'text/x-log', btoa('in the log')),
-  ];
-  await session.ask('Look', { attachments });
-  expect([rig.modelHeard('data:image/png;base64'), rig.modelHeard('in the log')]).toEqual([true, true]);
+  const file = { sessionId: session.id, name: 'build.log', mediaType: 'text/x-log', data: btoa('in the log') };
+  await session.ask('Look', { attachments: [await rig.api.addAttachment(file)] });
+  expect(rig.modelHeard('in the log')).toBe(true);
 });
 
 test('an effort gives way to a model that has none, and comes back with one that has', async () => {
@@ -112,16 +105,6 @@ test('a move is refused, since its commands would still run in the old folder', 
   const session = await open(rig, 'allow');
   mkdirSync(rig.path('inner'));
   await expect(session.set({ cwd: rig.path('inner') })).rejects.toMatchObject({ code: 'unsupported' });
-});
-
-test('a command that it leaves running is listed and can be stopped', async () => {
-  const rig = await startRuntimeRig();
-  const session = await open(rig, 'allow');
-  await session.ask(script(bash('nohup sleep 4321 >/dev/null 2>&1 &')));
-  const { tasks } = await session.until((state) => state.tasks.length > 0);
-  expect(tasks).toMatchObject([{ kind: 'process', command: 'sleep 4321' }]);
-  await session.stopTask(tasks[0].id);
-  expect(rig.processes('sleep 4321')).toEqual([]);
 });
 
 test('a turn survives a killed server at each of its stages', async () => {

@@ -6,8 +6,9 @@ import { settings } from './cases/settings.ts';
 import { tasks } from './cases/tasks.ts';
 import { claudeProfile } from './profiles/claude.ts';
 import { codexProfile } from './profiles/codex.ts';
+import { openCodeProfile } from './profiles/opencode.ts';
 import type { Case, Profile } from './types.ts';
 
-export const PROFILES: Profile[] = [claudeProfile, codexProfile];
+export const PROFILES: Profile[] = [claudeProfile, codexProfile, openCodeProfile];
 
 export const CASES: Case[] = [...conversation, ...requests, ...settings, ...tasks, ...lifetime, ...history];

@@ -1,0 +1,12 @@
+import type { Command } from 'commander';
+import { dataDirOf } from '../data-dir.ts';
+import { ensureServer } from '../local-server.ts';
+
+/** What another machine's server runs here through ssh. */
+export function register(program: Command): void {
+  program.command('bridge', { hidden: true }).action(async (_, command: Command) => {
+    const { bridge } = await import('../../server/hosts/bridge.ts');
+    await bridge(await ensureServer(dataDirOf(command)), process.stdin, process.stdout);
+    process.exit();
+  });
+}
