@@ -19,8 +19,15 @@ export const capabilitiesSchema = z.object({
 
 /** What a running agent says that it offers. */
 export const offerSchema = z.object({
-  /** `resolved` is the name that the agent reports while this model is in force. */
-  models: z.array(choiceSchema.extend({ resolved: z.string().optional(), efforts: z.array(z.string()) })),
+  models: z.array(
+    choiceSchema.extend({
+      /** The name that the agent reports while this model is in force. */
+      resolved: z.string().optional(),
+      efforts: z.array(z.string()),
+      /** The agent tells this model's efforts only once it is chosen. */
+      effortsUnknown: z.boolean().optional(),
+    }),
+  ),
   /** `asks` is false for a mode that lets the agent do more unasked than its default does. */
   permissionModes: z.array(choiceSchema.extend({ asks: z.boolean() })),
   sandboxes: z.array(choiceSchema).optional(),

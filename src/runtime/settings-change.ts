@@ -58,7 +58,9 @@ export function checkEffort({ next, names }: SettingsChange, offer: Offer | null
   if (!offer || next.effort === undefined || !names.includes('effort')) return;
   const model = names.includes('model') ? next.model : (next.model ?? modelInForce);
   const known = offer.models.filter(({ id, resolved }) => model !== undefined && (id === model || resolved === model));
-  const efforts = new Set((known.length > 0 ? known : offer.models).flatMap(({ efforts }) => efforts));
+  const candidates = known.length > 0 ? known : offer.models;
+  if (candidates.some(({ effortsUnknown }) => effortsUnknown)) return;
+  const efforts = new Set(candidates.flatMap(({ efforts }) => efforts));
   if (efforts.has(next.effort) || (known.length === 0 && efforts.size === 0)) return;
   const accepted = efforts.size > 0 ? `it accepts ${[...efforts].join(', ')}` : 'it has no levels of effort';
   throw new HoldfastError('invalid_request', `effort: "${next.effort}" is not on offer for this model; ${accepted}`);

@@ -52,7 +52,11 @@ export function reportPickers(link: AcpLink): void {
     link.emit({ type: 'settings.reported', inForce });
   }
   link.offer({
-    models: (pickers.model?.choices ?? []).map((model) => ({ ...model, efforts: efforts[model.id] ?? [] })),
+    models: (pickers.model?.choices ?? []).map((model) => ({
+      ...model,
+      efforts: efforts[model.id] ?? [],
+      effortsUnknown: !efforts[model.id],
+    })),
     permissionModes: (pickers.permissionMode?.choices ?? []).map((mode) => ({
       ...mode,
       asks: mode.id === defaults.permissionMode || CAREFUL_MODES.includes(mode.id),

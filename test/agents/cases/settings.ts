@@ -43,7 +43,7 @@ export const settings: Case[] = [
       const { rig, session } = await start(agent);
       const message = await session.send(script({ say: 'Busy.', gate: 'end' }));
       await said(session, 'Busy.');
-      const change = { env: { COLOUR: 'teal' } };
+      const change = { env: { ...agent.unasked.env, COLOUR: 'teal' } };
       await expect(session.set(change)).rejects.toMatchObject({ code: 'restart_would_stop_background_work' });
       rig.model.open('end');
       expect(await message.turn()).toMatchObject({ status: 'completed' });
