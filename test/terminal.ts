@@ -8,8 +8,8 @@ import { eventually, startRuntimeRig } from './rig.ts';
 const binOf = (rig) => join(rig.root, 'terminal-bin');
 
 /** A rig in which Claude Code's own interface is on the PATH, and starts with no questions. */
-export async function startTerminalRig() {
-  const rig = await startRuntimeRig();
+export async function startTerminalRig(startRig = startRuntimeRig) {
+  const rig = await startRig();
   mkdirSync(binOf(rig));
   symlinkSync(findClaude(undefined, {}), join(binOf(rig), 'claude'));
   const firstRun = {

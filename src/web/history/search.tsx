@@ -6,16 +6,14 @@ import { sessions } from '../connection/sessions.ts';
 import { titleOf } from '../session/labels.ts';
 import { formatTime } from '../ui/format.ts';
 import type { Option } from '../ui/Listbox.tsx';
+import { createStore } from '../ui/store.ts';
 import { useQuery } from '../ui/useQuery.ts';
 import './search.css';
 
 const ROLE_ICONS = { user: User, agent: Bot, tool: SquareTerminal };
 
-let chosen: SearchResult | undefined;
-
-/** The words to mark, if a search is what led to this event. */
-export const wordsFoundAt = (sessionId: string, eventId?: number): string | undefined =>
-  chosen?.sessionId === sessionId && chosen.eventId === eventId ? chosen.snippet[1] : undefined;
+/** The result that a person last went to. */
+export const chosenMatch = createStore<SearchResult | undefined>(undefined);
 
 function Match({ result: { sessionId, snippet, at } }: { result: SearchResult }) {
   const session = sessions.get().get(sessionId);
@@ -44,7 +42,7 @@ export function useMatches(query: string): { matches: Option[]; searching: boole
     icon: ROLE_ICONS[result.role],
     label: <Match result={result} />,
     choose() {
-      chosen = result;
+      chosenMatch.set({ ...result });
       navigate(sessionPath(result.sessionId, result.eventId));
     },
   }));

@@ -11,6 +11,7 @@ import { ToolDetail } from '../content/ToolDetail.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Elapsed } from '../ui/Elapsed.tsx';
 import { toastError } from '../ui/toast.tsx';
+import { useAction } from '../ui/useAction.ts';
 import { ReadingContext } from './context.ts';
 import { Disclosure } from './Disclosure.tsx';
 import { Output } from './Output.tsx';
@@ -67,6 +68,15 @@ function Result({ call: { tool, result, approval } }: { call: CallRecord }) {
   );
 }
 
+function MoveToBackground(call: { sessionId: string; toolId: string }) {
+  const { busy, run } = useAction();
+  return (
+    <Button variant="ghost" disabled={busy} onClick={() => run(() => api.moveToBackground(call).catch(toastError))}>
+      {busy ? 'Moving…' : 'Move to background'}
+    </Button>
+  );
+}
+
 export function CallRow({ item, call, steps }: { item: ItemOf<'work'>; call: CallRecord; steps: ReactNode }) {
   const { sessionId, cwd, capabilities } = use(ReadingContext);
   const { tool, result } = call;
@@ -86,9 +96,7 @@ export function CallRow({ item, call, steps }: { item: ItemOf<'work'>; call: Cal
   const aside = busy && (tool.kind === 'command' || tool.kind === 'subagent') && (
     <>
       {tool.kind === 'command' && capabilities?.moveToBackground && (
-        <Button variant="ghost" onClick={() => api.moveToBackground({ sessionId, toolId: tool.id }).catch(toastError)}>
-          Move to background
-        </Button>
+        <MoveToBackground sessionId={sessionId} toolId={tool.id} />
       )}
       <span className="step-time">
         <Elapsed since={item.at} />

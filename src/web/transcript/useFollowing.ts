@@ -44,10 +44,17 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>, initially:
     const done = new AbortController();
     const options = { signal: done.signal, passive: true };
     const leaveUpwards = () => element.scrollTop > 0 && controls.leave();
+    const onKeyDown = (event: KeyboardEvent) => {
+      if (/^(ArrowUp|PageUp|Home)$/.test(event.key)) leaveUpwards();
+      if (event.target !== element || (event.key !== 'Home' && event.key !== 'End')) return;
+      // The browser would glide there, and stop short once rows on the way turn out to have other sizes.
+      event.preventDefault();
+      element.scrollTo({ top: event.key === 'Home' ? 0 : element.scrollHeight });
+    };
     const hold = (held: boolean) => () => Object.assign(now, { held });
     element.addEventListener('scroll', controls.measure, options);
     element.addEventListener('wheel', ({ deltaX, deltaY }) => -deltaY > Math.abs(deltaX) && leaveUpwards(), options);
-    element.addEventListener('keydown', ({ key }) => /^(ArrowUp|PageUp|Home)$/.test(key) && leaveUpwards(), options);
+    element.addEventListener('keydown', onKeyDown, { signal: done.signal });
     for (const type of ['mousedown', 'touchstart']) element.addEventListener(type, hold(true), options);
     for (const type of ['mouseup', 'touchend', 'touchcancel']) addEventListener(type, hold(false), options);
     return () => {
