@@ -72,7 +72,7 @@ async function keep(agent: ChildProcessWithoutNullStreams): Promise<Exit> {
   const closed = once(agent, 'close');
   const [code, signal] = await once(agent, 'exit');
   do await Promise.race([closed, sleep(LAST_OUTPUT_MS)]);
-  while (await spool.wasBlocked());
+  while (await spool.finish());
   return { code, signal, stderr };
 }
 

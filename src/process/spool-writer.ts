@@ -1,6 +1,7 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Pacer } from './pacer.ts';
 import { SEGMENT_BYTES, STAMP, segmentFile } from './run-folder.ts';
 
 const RETRY_MS = 500;
@@ -10,7 +11,8 @@ const NEWLINE = 0x0a;
 export class SpoolWriter {
   readonly #source: Readable;
   readonly #onWritten: () => void;
-  readonly #unwritten: Buffer[] = [];
+  readonly #pacer = new Pacer(() => this.#write());
+  #unwritten: Buffer[] = [];
   #position = 0;
   #fd: number | undefined;
   #atLineStart = true;
@@ -23,8 +25,9 @@ export class SpoolWriter {
     source.on('data', (chunk: Buffer) => this.#take(chunk));
   }
 
-  /** Waits out a full disk, and says whether there was one. */
-  async wasBlocked(): Promise<boolean> {
+  /** Writes all that it has been given, and says whether that meant waiting out a full disk. */
+  async finish(): Promise<boolean> {
+    this.#write();
     const retrying = this.#retrying;
     await retrying;
     return retrying !== undefined;
@@ -38,7 +41,11 @@ export class SpoolWriter {
     }
     this.#unwritten.push(chunk);
     this.#atLineStart = chunk.at(-1) === NEWLINE;
-    if (!this.#flush()) this.#retrying ??= this.#retry();
+    this.#pacer.ask();
+  }
+
+  #write(): void {
+    if (!this.#retrying && !this.#flush()) this.#retrying = this.#retry();
   }
 
   async #retry(): Promise<void> {
@@ -50,14 +57,13 @@ export class SpoolWriter {
   }
 
   #flush(): boolean {
+    let rest = Buffer.concat(this.#unwritten);
     try {
-      for (let chunk = this.#unwritten[0]; chunk; chunk = this.#unwritten[0]) {
-        const written = this.#writeSome(chunk);
-        if (written === chunk.length) this.#unwritten.shift();
-        else this.#unwritten[0] = chunk.subarray(written);
-      }
+      while (rest.length > 0) rest = rest.subarray(this.#writeSome(rest));
+      this.#unwritten = [];
       return true;
     } catch {
+      this.#unwritten = [rest];
       return false;
     } finally {
       this.#onWritten();

@@ -12,7 +12,6 @@ import { agentTasks } from '../protocol/status.ts';
 import type { Context } from './context.ts';
 import type { Journal } from './journal.ts';
 import { SessionLink } from './link.ts';
-import { Pacer } from './pacer.ts';
 import { closeWhatWasOpen, describeExit } from './process-end.ts';
 import type { Run } from './records.ts';
 import { isStorageFailure, onDisk, STORAGE_RETRY_MS } from './storage.ts';
@@ -39,7 +38,8 @@ export class AgentProcess {
   readonly #link: SessionLink;
   readonly #spool: SpoolReader;
   readonly #closer = new AbortController();
-  readonly #pacer = new Pacer(() => this.#pump());
+  /** Set while a read waits its turn, or waits for storage to work again. */
+  #nextRead: NodeJS.Timeout | undefined;
 
   /** Connects to the session's present run. The caller must reach `follow` or `end` without awaiting anything else. */
   static async connect(owner: ProcessOwner): Promise<AgentProcess> {
@@ -55,7 +55,7 @@ export class AgentProcess {
     this.closed = this.#closer.signal;
     this.#link = new SessionLink({ ...owner, line, closed: this.closed, onTaskEnd: (id) => this.#keepOutput(id) });
     this.driver = owner.adapter.connect(this.#link);
-    line.listen(() => this.#pacer.ask());
+    line.listen(() => this.#nextRead || this.#pump());
   }
 
   /** True if the keeper went without a word, as it does when the machine goes down. */
@@ -94,7 +94,7 @@ export class AgentProcess {
 
   /** Leaves the agent running for the next runtime. */
   letGo(reason = new HoldfastError('unreachable', 'Holdfast is shutting down.')): void {
-    this.#pacer.cancel();
+    clearTimeout(this.#nextRead);
     this.#line.hangUp();
     this.#spool.close();
     this.#closer.abort(reason);
@@ -105,7 +105,13 @@ export class AgentProcess {
   }
 
   #pump(): void {
-    if (this.#readBatch()) setImmediate(() => this.#pump());
+    this.#nextRead = undefined;
+    // One batch at a time, so that a flood from one agent holds up no other.
+    if (this.#readBatch()) this.#readIn(0);
+  }
+
+  #readIn(delayMs: number): void {
+    this.#nextRead ??= setTimeout(() => this.#pump(), delayMs);
   }
 
   /** Says whether more is waiting. What cannot be stored stays in the spool, and is read again later. */
@@ -126,7 +132,7 @@ export class AgentProcess {
       return more;
     } catch (error) {
       context.feed.reportProblem(this, error);
-      this.#pacer.askIn(STORAGE_RETRY_MS);
+      this.#readIn(STORAGE_RETRY_MS);
       return false;
     }
   }

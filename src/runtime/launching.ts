@@ -47,6 +47,12 @@ async function launchOnce(session: LiveSession, settings: Settings): Promise<voi
   await context.pool.withSlot(session, async () => {
     await session.process?.end('replaced');
     session.ended.throwIfAborted();
+    if (journal.records.get('run')) {
+      throw new HoldfastError(
+        'agent_failed',
+        'This session has an agent that Holdfast could not attach to. Restart Holdfast.',
+      );
+    }
     // The run is stored first, so that whatever crashes next, the process has an owner.
     journal.step(() => {
       const launchedWith = hideSecrets(settings);

@@ -82,7 +82,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     if (closed) throw new HoldfastError('unreachable', 'Holdfast is shutting down.');
   };
   const api: Api = {
-    ...checkedCalls(handlersFor(sessions, agents) as Handlers, assertOpen),
+    ...checkedCalls(handlersFor(sessions, agents), assertOpen),
     events({ sessionId, after = 0 }, { signal } = {}) {
       assertOpen();
       return followEvents(sessions.get(sessionId), after, signal);

@@ -36,6 +36,7 @@ export class Sessions {
     await Promise.all(active.map((session) => recover(session).catch(onError)));
     for (const session of active) this.#keep(session);
     this.#watcher.noteActivity();
+    store.purge().catch(onError);
   }
 
   loaded(): Iterable<LiveSession> {
@@ -89,7 +90,7 @@ export class Sessions {
     }
     this.#loaded.delete(id);
     this.context.feed.publish({ type: 'session.deleted', sessionId: id });
-    this.context.store.index.scrub().catch(this.context.onError);
+    this.context.store.purge().catch(this.context.onError);
     removeSharedCopies(session);
     await rm(session.folder, { recursive: true, force: true });
   }

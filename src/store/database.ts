@@ -1,4 +1,5 @@
 import { closeSync, openSync } from 'node:fs';
+import { setImmediate as breathe } from 'node:timers/promises';
 import Sqlite from 'libsql';
 import { HoldfastError, messageOf } from '../protocol/errors.ts';
 
@@ -6,6 +7,7 @@ type Parameter = string | number | null;
 
 /** One SQLite file. Every failure comes out as `storage_failed`. */
 export class Database {
+  isOpen = true;
   readonly #path: string;
   readonly #sqlite: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
@@ -22,8 +24,9 @@ export class Database {
     this.#guard(() => this.#sqlite.exec(sql));
   }
 
-  run(sql: string, ...parameters: Parameter[]): void {
-    this.#guard(() => this.#prepared(sql).run(parameters));
+  /** Gives the number of rows changed. */
+  run(sql: string, ...parameters: Parameter[]): number {
+    return this.#guard(() => this.#prepared(sql).run(parameters).changes);
   }
 
   get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
@@ -55,7 +58,13 @@ export class Database {
     }
   }
 
+  /** Does long work as short transactions, with other work in between, until `step` gives false or the file is closed. */
+  async repeat(step: () => boolean): Promise<void> {
+    while (this.isOpen && this.transaction(step)) await breathe();
+  }
+
   close(): void {
+    this.isOpen = false;
     this.#statements.clear();
     this.#sqlite.close();
   }

@@ -4,7 +4,8 @@ import type { Database } from './database.ts';
 /** Entry N takes a database from format N to N + 1. Released entries never change: add one. */
 const MIGRATIONS = [
   `
-  CREATE TABLE sessions (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, active INTEGER NOT NULL);
+  -- A session with no id is deleted, and its rows are being removed.
+  CREATE TABLE sessions (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, active INTEGER NOT NULL);
   CREATE INDEX active_sessions ON sessions (active) WHERE active;
 
   CREATE TABLE events (

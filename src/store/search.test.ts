@@ -123,7 +123,7 @@ test('keeps nothing of a deleted session, even one deleted while it is indexed',
   store.session('gone').delete();
   expect(await searching).toMatchObject([{ sessionId: 'kept' }]);
 
-  await store.index.scrub();
+  await store.purge();
   const stored = readdirSync(folder)
     .map((name) => readFileSync(join(folder, name), 'latin1'))
     .join();

@@ -1,4 +1,3 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { SearchResult } from '../protocol/workspace.ts';
 import type { Database } from './database.ts';
 import { collectPassages, IDS_PER_MILLISECOND } from './passages.ts';
@@ -27,7 +26,6 @@ export class SearchIndex {
   readonly #database: Database;
   #lastRun: Promise<void> = Promise.resolve();
   #nextRun: Promise<void> | undefined;
-  #isClosed = false;
 
   constructor(database: Database) {
     this.#database = database;
@@ -61,7 +59,7 @@ export class SearchIndex {
     const rows = this.#database.json<[id: number, sessionId: string, event: number, SearchResult['role'], string]>(
       `SELECT json_array(passages.id, sessions.id, event, role, text) AS data
        FROM passages JOIN sessions ON key = session WHERE passages.id IN (SELECT value FROM json_each(?))
-       ORDER BY passages.id DESC`,
+       AND sessions.id IS NOT NULL ORDER BY passages.id DESC`,
       JSON.stringify(firstOfEach),
     );
     return rows.map(([id, sessionId, eventId, role, text]) => {
@@ -74,37 +72,30 @@ export class SearchIndex {
     const changes = () => this.#database.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0;
     // A negative count begins a merge of all segments, and a positive one goes on with it.
     let pages = -PAGES_PER_STEP;
-    await this.#repeat(() => {
+    await this.#database.repeat(() => {
       const before = changes();
       this.#database.run("INSERT INTO passage_words (passage_words, rank) VALUES ('merge', CAST(? AS INTEGER))", pages);
       pages = PAGES_PER_STEP;
       return changes() - before > 1;
     });
-    if (!this.#isClosed) this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
-  }
-
-  close(): void {
-    this.#isClosed = true;
+    if (this.#database.isOpen) this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   async #indexBacklog(): Promise<void> {
-    if (this.#isClosed) return;
+    if (!this.#database.isOpen) return;
     const behind = this.#database.json<[session: number, lastEvent: number]>(
       `SELECT json_array(key, last) AS data
-       FROM (SELECT key, (SELECT max(id) FROM events WHERE session = key) AS last FROM sessions)
+       FROM (SELECT key, (SELECT max(id) FROM events WHERE session = key) AS last FROM sessions WHERE id IS NOT NULL)
        LEFT JOIN passage_progress ON session = key WHERE last > coalesce(event, 0)`,
     );
-    for (const [session, lastEvent] of behind) await this.#repeat(() => this.#collect(session, lastEvent));
-    await this.#repeat(() => this.#index());
-  }
-
-  async #repeat(step: () => boolean): Promise<void> {
-    while (!this.#isClosed && this.#database.transaction(step)) await breathe();
+    for (const [session, lastEvent] of behind) await this.#database.repeat(() => this.#collect(session, lastEvent));
+    await this.#database.repeat(() => this.#index());
   }
 
   /** False once there is nothing to do, as when the session has been deleted meanwhile. */
   #collect(session: number, lastEvent: number): boolean {
-    const sql = `SELECT 1 FROM sessions LEFT JOIN passage_progress ON session = key WHERE key = ? AND coalesce(event, 0) < ?`;
+    const sql = `SELECT 1 FROM sessions LEFT JOIN passage_progress ON session = key
+      WHERE key = ? AND id IS NOT NULL AND coalesce(event, 0) < ?`;
     if (!this.#database.get(sql, session, lastEvent)) return false;
     collectPassages(this.#database, session);
     return true;

@@ -90,8 +90,12 @@ export class SessionStore {
     return this.#one('closed_requests', id);
   }
 
+  /** It is gone at once, whatever its size. `Store.purge` then removes its rows. */
   delete(): void {
-    this.#database.run('DELETE FROM sessions WHERE key = ?', this.#key);
+    this.#database.transaction(() => {
+      this.#database.run('UPDATE sessions SET id = NULL, active = 0 WHERE key = ?', this.#key);
+      this.#database.run('DELETE FROM records WHERE session = ?', this.#key);
+    });
   }
 
   #one<Value>(table: 'messages' | 'ended_tasks' | 'closed_requests', id: string): Value | undefined {

@@ -71,3 +71,17 @@ test('data of a later format is refused, untouched', () => {
   expect(() => new Store(folder)).toThrow(/format 99.*Upgrade/);
   expect(database.all('SELECT id FROM sessions')).toEqual([{ id: 's' }]);
 });
+
+test('a deleted session is gone at once, and its rows go even if the first try is cut short', async () => {
+  const { folder, store, journal } = openJournal();
+  addTurns(journal, 1000);
+  await store.index.catchUp();
+  journal.store.delete();
+  expect([store.sessions(), store.session('s'), await store.index.search('said')]).toEqual([[], undefined, []]);
+  const cutShort = store.purge();
+  store.close();
+  await cutShort;
+  await new Store(folder).purge();
+  const sql = 'SELECT 1 FROM events UNION ALL SELECT 1 FROM passages UNION ALL SELECT 1 FROM sessions';
+  expect(new Database(join(folder, 'holdfast.db')).all(sql)).toEqual([]);
+});

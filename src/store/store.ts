@@ -6,6 +6,9 @@ import { migrate } from './migrations.ts';
 import { SearchIndex } from './search.ts';
 import { SessionStore } from './session-store.ts';
 
+const GROWING_TABLES = ['passages', 'events', 'turns', 'messages'];
+const ROWS_PER_STEP = 500;
+
 export class Store {
   readonly index: SearchIndex;
   readonly #database: Database;
@@ -52,6 +55,20 @@ export class Store {
     return this.#database.all<{ id: string }>('SELECT id FROM sessions WHERE active').map(({ id }) => id);
   }
 
+  /** Removes what deleted sessions left, a little at a time. If it is cut short, the next call goes on. */
+  async purge(): Promise<void> {
+    const database = this.#database;
+    const deleted = database.all<{ key: number }>('SELECT key FROM sessions WHERE id IS NULL');
+    for (const { key } of deleted) {
+      for (const table of GROWING_TABLES) {
+        const some = `SELECT rowid FROM ${table} WHERE session = ? LIMIT ${ROWS_PER_STEP}`;
+        await database.repeat(() => database.run(`DELETE FROM ${table} WHERE rowid IN (${some})`, key) > 0);
+      }
+      if (database.isOpen) database.run('DELETE FROM sessions WHERE key = ?', key);
+    }
+    if (deleted.length > 0) await this.index.scrub();
+  }
+
   trust(path: string): void {
     this.#database.run('INSERT OR IGNORE INTO trusted_folders VALUES (?)', path);
   }
@@ -61,7 +78,6 @@ export class Store {
   }
 
   close(): void {
-    this.index.close();
     this.#database.close();
   }
 }

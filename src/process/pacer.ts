@@ -1,5 +1,5 @@
 /** Up to this many runs go at once; the allowance comes back at one run for each interval. */
-const BURST = 24;
+const BURST = 32;
 const INTERVAL_MS = 4;
 
 /** Runs work at once when asked, and spaces it out only under sustained load, so that it then works in batches. */
@@ -7,30 +7,26 @@ export class Pacer {
   readonly #work: () => void;
   #allowance = BURST;
   #countedAt = 0;
-  #timer: NodeJS.Timeout | undefined;
+  #isWaiting = false;
 
   constructor(work: () => void) {
     this.#work = work;
   }
 
   ask(): void {
-    if (this.#timer) return;
+    if (this.#isWaiting) return;
     const now = performance.now();
     this.#allowance = Math.min(BURST, this.#allowance + (now - this.#countedAt) / INTERVAL_MS);
     this.#countedAt = now;
-    if (this.#allowance < 1) return void this.askIn(2 * INTERVAL_MS);
-    this.#allowance -= 1;
-    this.#work();
-  }
-
-  askIn(delayMs: number): void {
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined;
+    if (this.#allowance >= 1) {
+      this.#allowance -= 1;
       this.#work();
-    }, delayMs);
-  }
-
-  cancel(): void {
-    clearTimeout(this.#timer);
+      return;
+    }
+    this.#isWaiting = true;
+    setTimeout(() => {
+      this.#isWaiting = false;
+      this.#work();
+    }, 2 * INTERVAL_MS);
   }
 }
