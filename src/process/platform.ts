@@ -18,6 +18,8 @@ interface Platform {
   markedProcesses(unmarked: Set<number>): ProcessEntry[];
   /** One process, if it lives and carries a marker. */
   markedProcess(pid: number): ProcessEntry | undefined;
+  /** False also for a process that has ended but was not yet collected by its parent. */
+  isRunning(pid: number): boolean;
   listeningPorts(pids: number[]): Map<number, number[]>;
 }
 
@@ -58,6 +60,8 @@ const linux: Platform = {
     const marker = variable.slice(prefix.length);
     return { pid, parentPid: Number(parentPid), groupId: Number(groupId), birth, marker, commandLine };
   },
+
+  isRunning: (pid) => /^[^ZX]/.test(statFields(pid)[0] ?? ''),
 
   listeningPorts(pids) {
     const socketsOf = (pid: number) =>
@@ -119,6 +123,7 @@ function markedByPs(selection: string[]): ProcessEntry[] {
 const macos: Platform = {
   markedProcesses: () => markedByPs(['-x']),
   markedProcess: (pid) => markedByPs(['-p', String(pid)])[0],
+  isRunning: (pid) => /^[^Z]/.test(run('/bin/ps', ['-o', 'stat=', '-p', String(pid)]).trim()),
 
   listeningPorts(pids) {
     const ports = new Map<number, number[]>();

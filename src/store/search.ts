@@ -49,7 +49,8 @@ export class SearchIndex {
     await this.catchUp();
     const matches = this.#database.json<[id: number, source: string]>(
       `SELECT json_array(id, session || source) AS data FROM passage_words CROSS JOIN passages ON id = passage_words.rowid
-       WHERE passage_words MATCH ?1 AND (?2 = '' OR instr(text, ?2)) ORDER BY passage_words.rowid DESC LIMIT ?3`,
+       WHERE passage_words MATCH ?1 AND (?2 = '' OR instr(text, ?2))
+       AND session NOT IN (SELECT key FROM sessions WHERE id IS NULL) ORDER BY passage_words.rowid DESC LIMIT ?3`,
       query.expression,
       query.literal,
       MAX_MATCHES,
@@ -59,7 +60,7 @@ export class SearchIndex {
     const rows = this.#database.json<[id: number, sessionId: string, event: number, SearchResult['role'], string]>(
       `SELECT json_array(passages.id, sessions.id, event, role, text) AS data
        FROM passages JOIN sessions ON key = session WHERE passages.id IN (SELECT value FROM json_each(?))
-       AND sessions.id IS NOT NULL ORDER BY passages.id DESC`,
+       ORDER BY passages.id DESC`,
       JSON.stringify(firstOfEach),
     );
     return rows.map(([id, sessionId, eventId, role, text]) => {

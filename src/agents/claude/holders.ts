@@ -3,6 +3,7 @@ import { closeSync, existsSync, fstatSync, openSync, readdirSync, readFileSync, 
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import * as z from 'zod';
+import { platform } from '../../process/platform.ts';
 import type { Environment } from '../adapter.ts';
 import { ENTRYPOINT, findClaude } from './launch.ts';
 import { configFolderOf } from './start.ts';
@@ -43,7 +44,8 @@ export async function holderOf(
   const options = { env, cwd: '/', timeout: TIMEOUT_MS };
   const { stdout } = await promisify(execFile)(findClaude(path, env), ['agents', '--json'], options);
   const alive = z.array(entrySchema.partial()).parse(JSON.parse(stdout));
-  return suspects.find(({ pid }) => alive.some((entry) => entry.pid === pid))?.pid;
+  // It still lists one that was killed and not yet collected.
+  return suspects.find(({ pid }) => platform.isRunning(pid) && alive.some((entry) => entry.pid === pid))?.pid;
 }
 
 const authorSchema = z.object({ uuid: z.string(), entrypoint: z.string() });
