@@ -15,6 +15,9 @@ import { script, scriptedEnvironment, startScriptedModel } from '../src/testing/
 
 export { script };
 
+/** A PNG, as base64. */
+export const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC';
+
 /** Replies for Claude Code. */
 export const bash = (command, more = {}) => ({ tool: 'Bash', input: { command, ...more } });
 export const shell = (command, description = 'a shell') => bash(command, { description, run_in_background: true });

@@ -16,6 +16,7 @@ import { closeWhatWasOpen, describeExit } from './process-end.ts';
 import type { Run } from './records.ts';
 import { isStorageFailure, onDisk, STORAGE_RETRY_MS } from './storage.ts';
 import { readTail, type TaskOutputs } from './task-output.ts';
+import { listUnreportedShells } from './unreported-shells.ts';
 
 export interface ProcessOwner {
   context: Context;
@@ -53,7 +54,13 @@ export class AgentProcess {
     this.#line = line;
     this.#spool = new SpoolReader(runFolder(owner.context, runId));
     this.closed = this.#closer.signal;
-    this.#link = new SessionLink({ ...owner, line, closed: this.closed, onTaskEnd: (id) => this.#keepOutput(id) });
+    this.#link = new SessionLink({
+      ...owner,
+      line,
+      closed: this.closed,
+      onTaskEnd: (id) => this.#keepOutput(id),
+      onTurnEnd: () => listUnreportedShells(owner),
+    });
     this.driver = owner.adapter.connect(this.#link);
     line.listen(() => this.#nextRead || this.#pump());
   }

@@ -10,6 +10,7 @@ import { trustedFolder } from './folders.ts';
 import { replay } from './history.ts';
 import type { LiveSession } from './live-session.ts';
 import { missedTurns } from './terminal.ts';
+import { noteAgentGroups } from './unreported-shells.ts';
 
 const START_TIMEOUT_MS = 60_000;
 
@@ -69,6 +70,7 @@ async function launchOnce(session: LiveSession, settings: Settings): Promise<voi
       const handshake = process.driver.start(launchContext);
       process.follow();
       await session.answerTo('its first call', handshake, START_TIMEOUT_MS);
+      noteAgentGroups(session);
       // Only now is it sure that no terminal is in the middle of the last of them.
       if (!session.state.turn) replay(journal, missed);
     } catch (cause) {

@@ -14,6 +14,7 @@ interface Parts {
   outputs: TaskOutputs;
   closed: AbortSignal;
   onTaskEnd(taskId: string): void;
+  onTurnEnd(): void;
 }
 
 /** What a driver is given: its session's journal and its process's input. */
@@ -51,6 +52,7 @@ export class SessionLink implements Link<unknown> {
   emit(event: NewEvent): void {
     if (this.closed.aborted) return;
     if (event.type === 'task.ended') this.#parts.onTaskEnd(event.taskId);
+    if (event.type === 'turn.ended') this.#parts.onTurnEnd();
     this.#journal.emit(event, this.now);
   }
 

@@ -4,6 +4,7 @@ import type { Context } from './context.ts';
 import { describeLeftover, leftoverId, recordLeftoverEnd, sortProcesses, type Tree } from './leftovers.ts';
 import type { LiveSession } from './live-session.ts';
 import { portsByTask, processesByTask } from './ports.ts';
+import { closeEndedShells } from './unreported-shells.ts';
 
 const LOOK_EVERY_MS = 1000;
 /** Looks that follow the last activity: one to find a leftover, one to confirm it, and one for its ports. */
@@ -72,6 +73,7 @@ export class ProcessWatcher {
       const { underAgent, strays } = sortProcesses(session, own);
       session.journal.step(() => {
         this.#updateRows(session, strays);
+        closeEndedShells(session, own);
         updatePorts(session, portsByTask(processesByTask(session.state.tasks, underAgent, strays)));
       });
       seen.push(...strays.map(([root]) => root));

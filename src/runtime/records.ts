@@ -17,6 +17,8 @@ export interface Run {
   launchedWith: Settings;
   /** Set once Holdfast has asked it to end. */
   ending?: 'parked' | 'replaced' | 'ended';
+  /** For an agent that reports no tasks: the process groups that are its own. */
+  agentGroups?: number[];
 }
 
 /** What is stored beside a session's log, and never leaves the runtime except as `state`. */

@@ -4,6 +4,7 @@ import { agentTasks, isReplying } from '../protocol/status.ts';
 import type { Task } from '../protocol/tasks.ts';
 import { endLeftover } from './leftovers.ts';
 import type { LiveSession } from './live-session.ts';
+import { endUnreportedShell, isUnreportedShell } from './unreported-shells.ts';
 
 /** Keeps queued messages, and one that is being sent, from going until a person says so. */
 export function holdQueue(session: LiveSession, reason: string, scope: 'next' | 'all' = 'all'): void {
@@ -61,6 +62,7 @@ export async function requestStop(session: LiveSession, task: Task): Promise<voi
   journal.emit({ type: 'task.stopping', taskId: task.id });
   try {
     if (task.kind === 'process') await endLeftover(session, task.id);
+    else if (isUnreportedShell(session, task)) await endUnreportedShell(session, task.id);
     else if (!process?.driver.stopTask) throw new Error(`${session.adapter.name} cannot stop a task`);
     else await session.answerTo('the request to stop it', process.driver.stopTask(task));
   } catch (error) {

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { endedTurn, eventOf, logOf, startRuntimeRig } from '../rig.ts';
+import { blockUntil, endedTurn, eventOf, logOf, startRuntimeRig } from '../rig.ts';
 
 const PUPPET = join(import.meta.dirname, 'puppet-acp-agent.mjs');
 
@@ -72,6 +72,24 @@ test('a request between turns outlives a restart, and what follows is a turn of 
 
   await session().answer(request.id, { decision: 'allow' });
   expect(JSON.parse((await endedTurn(session(), 'task')).text).outcome.optionId).toBe('allow_once');
+});
+
+test('a command that runs on under the agent is a task, and its helpers are not', async () => {
+  const { rig, session, play } = await startPuppet();
+  const commands = ['first', 'second'].map((flag) => ({ run: blockUntil(flag), detached: true }));
+  await play({ during: [{ run: blockUntil('helper') }, ...commands] });
+  const { pid, status, tasks } = await session().state();
+  expect({ status, tasks }).toMatchObject({ status: 'background', tasks: [{ kind: 'shell' }, { kind: 'shell' }] });
+  await expect(session().set({ env: { A: '1' } })).rejects.toMatchObject({
+    code: 'restart_would_stop_background_work',
+  });
+
+  await rig.reopen();
+  rig.touch('first');
+  await eventOf(session(), 'task.ended');
+  await session().stop();
+  expect(await session().idle()).toMatchObject({ pid, endedTasks: [{ endedBy: 'itself' }, { endedBy: 'user' }] });
+  expect([rig.processes('second').length, rig.processes('helper').length > 0]).toEqual([0, true]);
 });
 
 test('a denial never becomes a lasting one', async () => {

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { blockUntil, eventOf, eventually, logOf, script, startRuntimeRig, startServerRig } from '../rig.ts';
+import { blockUntil, eventOf, eventually, logOf, PIXEL, script, startRuntimeRig, startServerRig } from '../rig.ts';
 
 const bash = (command) => ({ tool: 'bash', input: { command, description: 'a command' } });
 const read = (filePath) => ({ tool: 'read', input: { filePath } });
@@ -72,12 +72,16 @@ test('the reason for a denial reaches the model within the turn', async () => {
   expect(rig.exists('made')).toBe(false);
 });
 
-test('an attached file reaches the model', async () => {
+test('a file and an image beside it reach the model', async () => {
   const rig = await startRuntimeRig();
   const session = await open(rig, undefined);
-  const file = { sessionId: session.id, name: 'build.log', mediaType: 'text/x-log', data: btoa('in the log') };
-  await session.ask('Look', { attachments: [await rig.api.addAttachment(file)] });
-  expect(rig.modelHeard('in the log')).toBe(true);
+  const attach = (name, mediaType, data) => rig.api.addAttachment({ sessionId: session.id, name, mediaType, data });
+  const attachments = [
+    await attach('a.png', 'image/png', PIXEL),
+    await attach('b.log', 'text/x-log', btoa('in the log')),
+  ];
+  await session.ask('Look', { attachments });
+  expect([rig.modelHeard('data:image/png;base64'), rig.modelHeard('in the log')]).toEqual([true, true]);
 });
 
 test('an effort gives way to a model that has none, and comes back with one that has', async () => {

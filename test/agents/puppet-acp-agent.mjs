@@ -1,5 +1,6 @@
 // An ACP agent for what OpenCode cannot be made to do. Built on the SDK, it refuses any call that breaks the schema.
 // A prompt is JSON: steps to take `during` the turn and `after` it. Its flags are lacks and faults.
+import { spawn } from 'node:child_process';
 import { Readable, Writable } from 'node:stream';
 import { agent, ndJsonStream, RequestError } from '@agentclientprotocol/sdk';
 
@@ -14,6 +15,7 @@ const tell = (client, update) => client.notify('session/update', { sessionId: op
 async function perform(client, steps = []) {
   for (const step of steps) {
     if (step.update) await tell(client, step.update);
+    if (step.run) spawn('sh', ['-c', step.run], { detached: step.detached, stdio: 'ignore' });
     if (step.say) await tell(client, say(step.say));
     if (step.report) await tell(client, say(JSON.stringify({ ...opened, mode: modes.currentModeId })));
     if (step.call) {

@@ -29,9 +29,11 @@ function post(link: AcpLink, rpc: JsonRpc, prompt: ContentBlock[]): void {
 
 /** The protocol has no receipt for a prompt, so a message counts as taken once it is certain to be written. */
 export function startReply(link: AcpLink, rpc: JsonRpc, { messageId, text, attachments }: Prompt): void {
+  // Gemini CLI drops an inline image that comes beside a link, but reads one that is linked too.
+  const inline = link.memory.takesImages && attachments.every(({ mediaType }) => IMAGE.test(mediaType));
   const files = attachments.map(
     ({ name, mediaType: mimeType, path }): ContentBlock =>
-      link.memory.takesImages && IMAGE.test(mimeType)
+      inline
         ? { type: 'image', mimeType, data: readFileSync(path, 'base64') }
         : { type: 'resource_link', name, mimeType, uri: pathToFileURL(path).href },
   );

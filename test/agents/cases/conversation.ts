@@ -1,9 +1,7 @@
 import { expect } from 'vitest';
-import { blockUntil, eventually, logOf, script } from '../../rig.ts';
+import { blockUntil, eventually, logOf, PIXEL, script } from '../../rig.ts';
 import { said, start, story } from '../start.ts';
 import type { Case } from '../types.ts';
-
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC';
 
 const joined = (log, type) => log.flatMap((event) => (event.type === type ? event.text : [])).join('');
 
