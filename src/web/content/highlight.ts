@@ -7,6 +7,8 @@ export interface HighlightRequest {
   lines: string[];
   /** The label of a code fence, or a file's path. */
   name: string;
+  /** The first line whose colours are wanted. */
+  from: number;
 }
 
 export interface HighlightAnswer {
@@ -29,33 +31,44 @@ function startWorker(): Worker {
   return started;
 }
 
-function highlight(lines: string[], name: string): Promise<ColoredLine[]> {
+function highlight(request: Omit<HighlightRequest, 'id'>): Promise<ColoredLine[]> {
   return new Promise((resolve) => {
     worker ??= startWorker();
     waiting.set(++lastId, resolve);
-    worker.postMessage({ id: lastId, lines: lines.slice(0, MAX_LINES), name } satisfies HighlightRequest);
+    worker.postMessage({ ...request, id: lastId } satisfies HighlightRequest);
   });
 }
 
-const sameColors = (a: ColoredLine, b?: ColoredLine) =>
-  a.length === b?.length && a.every(({ text, color }, index) => text === b[index]?.text && color === b[index].color);
+interface Colored {
+  name?: string;
+  lines: string[];
+  colors: ColoredLine[];
+}
+
+const NOTHING: Colored = { lines: [], colors: [] };
+
+async function recolor(last: Colored, all: string[], name: string): Promise<Colored> {
+  const lines = all.slice(0, MAX_LINES);
+  const from = last.name === name ? lines.findIndex((line, index) => line !== last.lines[index]) : 0;
+  if (from < 0) return last;
+  return { name, lines, colors: [...last.colors.slice(0, from), ...(await highlight({ lines, name, from }))] };
+}
 
 /**
- * Colours for `lines`, worked out off the main thread. They trail the text while it grows, and a line whose colours
- * stay the same keeps its identity.
+ * Colours for `lines`, worked out off the main thread. They trail the text while it grows, and those of the lines
+ * before the first change keep their identity.
  */
 export function useColors(lines: string[], name: string | undefined): ColoredLine[] {
-  const [colors, setColors] = useState<ColoredLine[]>([]);
-  const lastJob = useRef<Promise<void>>(undefined);
+  const [colors, setColors] = useState(NOTHING.colors);
+  const lastJob = useRef<Promise<Colored>>(undefined);
   useEffect(() => {
     if (!name || lines.length === 0) return;
     let wanted = true;
-    lastJob.current = Promise.resolve(lastJob.current).then(async () => {
-      if (!wanted) return;
-      const fresh = await highlight(lines, name);
-      startTransition(() =>
-        setColors((old) => fresh.map((line, index) => (sameColors(line, old[index]) && old[index]) || line)),
-      );
+    lastJob.current = Promise.resolve(lastJob.current ?? NOTHING).then(async (last) => {
+      if (!wanted) return last;
+      const next = await recolor(last, lines, name);
+      startTransition(() => setColors(next.colors));
+      return next;
     });
     return () => {
       wanted = false;

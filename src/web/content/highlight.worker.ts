@@ -38,7 +38,7 @@ function readChunk(code: string, lang: string, before?: Chunk): Chunk {
   return chunk;
 }
 
-async function highlight({ lines, name }: HighlightRequest): Promise<ColoredLine[]> {
+async function highlight({ lines, name, from }: HighlightRequest): Promise<ColoredLine[]> {
   const language = languageOf(name);
   if (!language) return [];
   if (!shiki.getLoadedLanguages().includes(language)) await shiki.loadLanguage(GRAMMARS[language]);
@@ -46,7 +46,7 @@ async function highlight({ lines, name }: HighlightRequest): Promise<ColoredLine
   for (let start = 0; start < lines.length; start += CHUNK_LINES) {
     read.push(readChunk(lines.slice(start, start + CHUNK_LINES).join('\n'), language, read.at(-1)));
   }
-  return read.flatMap((chunk) => chunk.lines);
+  return read.flatMap((chunk) => chunk.lines).slice(from);
 }
 
 addEventListener('message', async ({ data }: MessageEvent<HighlightRequest>) => {
