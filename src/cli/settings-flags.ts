@@ -91,7 +91,7 @@ function refuse(advice: string): never {
 }
 
 /**
- * The change that the flags ask for. A variable or an MCP server joins those that the session has.
+ * The change that the flags ask for. A variable or an MCP server joins those that the session has, or is about to have.
  * `--reset` takes a flag's name, or one entry, as in `env.NAME`.
  */
 export function settingsFrom(command: Command, session?: Session, host = session?.host): SettingsPatch {
@@ -102,10 +102,11 @@ export function settingsFrom(command: Command, session?: Session, host = session
     if (value !== undefined) patch[name] = name === 'cwd' && !host ? absolute(value) : value;
   }
   const resets = ((command.getOptionValue('reset') ?? []) as string[]).map(parseReset);
+  const latest = { ...session?.settings, ...session?.pendingSettings };
   for (const name of SECRET_SETTINGS) {
     const dropped = resets.flatMap(({ setting, entry }) => (setting === name && entry ? entry : []));
     if (!patch[name] && dropped.length === 0) continue;
-    const kept = Object.keys(session?.settings[name] ?? {}).filter((entry) => !dropped.includes(entry));
+    const kept = Object.keys(latest[name] ?? {}).filter((entry) => !dropped.includes(entry));
     patch[name] = { ...Object.fromEntries(kept.map((entry) => [entry, HIDDEN])), ...(patch[name] as object) };
   }
   for (const { setting, entry } of resets) if (!entry) patch[setting] = null;

@@ -16,7 +16,7 @@ function findKeyboard(): ReadStream | null {
   if (!process.stderr.isTTY || isAgent()) return null;
   if (process.stdin.isTTY && !process.stdin.readableEnded) return process.stdin;
   try {
-    return new ReadStream(openSync('/dev/tty', 'r'));
+    return new ReadStream(openSync('/dev/tty', 'r')).unref();
   } catch {
     return null;
   }
@@ -31,13 +31,14 @@ export function canAsk(): boolean {
 export async function askLine(question: string, signal?: AbortSignal): Promise<string | undefined> {
   if (!canAsk() || !keyboard) return undefined;
   // Keys that were pressed before the question showed must not answer it.
-  keyboard.setRawMode(true).on('data', heedCtrlC).resume();
+  keyboard.ref().setRawMode(true).on('data', heedCtrlC).resume();
   await sleep(TYPED_AHEAD_MS);
   keyboard.setRawMode(false).off('data', heedCtrlC);
   process.stderr.write(`${paint('bold', plain(question), process.stderr)} `);
   const lines = createInterface({ input: keyboard, terminal: false, signal });
   const [line]: (string | undefined)[] = await Promise.race([once(lines, 'line'), once(lines, 'close')]);
   lines.close();
+  keyboard.unref();
   if (line === undefined) process.stderr.write('\n');
   return line?.trim();
 }

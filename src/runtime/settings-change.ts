@@ -23,12 +23,13 @@ export function planChange(
   adapter: Adapter,
   current: Settings,
   patch: SettingsPatch,
+  pending?: SettingsPatch | null,
 ): SettingsChange {
   const next = applyPatch(current, patch);
   if (patch.cwd !== undefined) next.cwd = trustedFolder(context, patch.cwd);
   for (const name of SECRET_SETTINGS) {
     const given = patch[name];
-    if (given) Object.assign(next, { [name]: reveal(name, given, current[name]) });
+    if (given) Object.assign(next, { [name]: reveal(name, given, { ...current[name], ...pending?.[name] }) });
   }
   const names = (Object.keys(patch) as SettingName[]).filter((name) => !isDeepStrictEqual(current[name], next[name]));
   const unknown = names.find((name) => !adapter.capabilities.settings[name]);
@@ -44,7 +45,7 @@ export function planChange(
 }
 
 /** Puts back the values that a client was not shown, and sent back as it saw them. */
-function reveal(setting: string, given: Record<string, unknown>, current: Record<string, unknown> = {}) {
+function reveal(setting: string, given: Record<string, unknown>, current: Record<string, unknown>) {
   const revealed = Object.entries(given).map(([key, value]) => {
     if (value !== HIDDEN) return [key, value];
     if (Object.hasOwn(current, key)) return [key, current[key]];

@@ -9,7 +9,7 @@ import { holdQueue } from './stopping.ts';
 import { needingNewProcess, putInForce, recordChange } from './switching.ts';
 
 export const plan = (session: LiveSession, patch: SettingsPatch = {}): SettingsChange =>
-  planChange(session.context, session.adapter, session.settings, patch);
+  planChange(session.context, session.adapter, session.settings, patch, session.journal.records.get('pendingSettings'));
 
 export function changeSettings(session: LiveSession, { settings, ifWorkRuns }: Input<'changeSettings'>): Promise<void> {
   return session.inOrder(async () => {

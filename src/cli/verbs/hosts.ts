@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { HoldfastError } from '../../protocol/errors.ts';
+import { refuseAgent } from '../guard.ts';
 import { clientFor } from '../local-server.ts';
-import { print, printJson, printTable, tell } from '../output.ts';
+import { printJson, printTable, report, tell, wantsJson } from '../output.ts';
 
 const STYLES = { online: 'green', connecting: 'yellow', offline: 'red' } as const;
 
@@ -20,25 +21,22 @@ export function register(program: Command): void {
     .option('--command <path>', 'the holdfast program there (default: found on its PATH)')
     .option('--remote-data-dir <folder>', 'the data folder there')
     .action(add);
-  hosts
-    .command('ls', { isDefault: true })
-    .description('list the machines, and say why any is offline')
-    .option('--json', 'print JSON')
-    .action(list);
+  hosts.command('ls', { isDefault: true }).description('list the machines, and say why any is offline').action(list);
   hosts.command('rm').description('forget a machine; its sessions go on there').argument('<name>').action(remove);
 }
 
 async function add(name: string, destination: string, options: AddOptions, command: Command): Promise<void> {
+  refuseAgent('add a machine');
   const { api } = await clientFor(command);
   const host = await api.addHost({ name, destination, command: options.command, dataDir: options.remoteDataDir });
   if (host.state !== 'online')
     throw new HoldfastError('unreachable', `${host.name} was added, but is offline. ${host.problem ?? ''}`);
-  print(`${host.name} is online.`);
+  report(command, host, `${host.name} is online.`);
 }
 
-async function list({ json }: { json?: boolean }, command: Command): Promise<void> {
+async function list(_: unknown, command: Command): Promise<void> {
   const { hosts } = await (await clientFor(command)).api.listHosts({});
-  if (json) printJson({ hosts });
+  if (wantsJson(command)) printJson({ hosts });
   else if (hosts.length === 0) tell('There are no hosts. `holdfast hosts add NAME user@host` adds one.');
   else {
     printTable(
@@ -50,5 +48,5 @@ async function list({ json }: { json?: boolean }, command: Command): Promise<voi
 
 async function remove(name: string, _: unknown, command: Command): Promise<void> {
   await (await clientFor(command)).api.removeHost({ name });
-  print(`${name} was removed. Its sessions go on there.`);
+  report(command, {}, `${name} was removed. Its sessions go on there.`);
 }
