@@ -70,13 +70,15 @@ export function createApp(api: ServerApi, access: Access): Hono<{ Bindings: Http
     return RESPONSE_ALREADY_SENT;
   });
 
+  app.get('/api/openapi.json', async () => json((await import('./openapi.ts')).openApiDocument()));
+
   app.all('/api/*', ({ req }) => {
     throw new HoldfastError('not_found', `There is no route ${req.method} ${req.path}.`);
   });
 
   app.post('/sign-in', async ({ env }) => {
     const { code } = await readJson(env.incoming, SIGN_IN_BYTES);
-    return json({ token: access.redeem(String(code)) });
+    return json({ token: access.redeem(typeof code === 'string' ? code : '') });
   });
 
   servePage(app);
