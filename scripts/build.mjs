@@ -1,7 +1,10 @@
 // Builds dist/. Name parts to build only those: node, web, types.
+// With --if-changed, a part is skipped when it was last built from the same sources.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -37,5 +40,29 @@ const parts = {
   },
 };
 
-const asked = process.argv.slice(2);
-for (const name of asked.length > 0 ? asked : Object.keys(parts)) await parts[name]();
+function hashOfSources() {
+  const sources = readdirSync('src', { recursive: true }).filter((path) => /(?<!\.test)\.\w+$/.test(path));
+  const configuration = [
+    'package.json',
+    'package-lock.json',
+    'tsconfig.json',
+    'tsconfig.types.json',
+    'scripts/build.mjs',
+  ];
+  const hash = createHash('sha256');
+  for (const path of [...configuration, ...sources.sort().map((source) => `src/${source}`)].filter(existsSync)) {
+    hash.update(path).update(readFileSync(path));
+  }
+  return hash.digest('hex');
+}
+
+const { values, positionals } = parseArgs({ options: { 'if-changed': { type: 'boolean' } }, allowPositionals: true });
+const sources = hashOfSources();
+for (const name of positionals.length > 0 ? positionals : Object.keys(parts)) {
+  const stamp = `dist/.built-${name}`;
+  if (values['if-changed'] && existsSync(stamp) && readFileSync(stamp, 'utf8') === sources) continue;
+  if (values['if-changed']) console.error(`Building ${name}…`);
+  rmSync(stamp, { force: true });
+  await parts[name]();
+  writeFileSync(stamp, sources);
+}

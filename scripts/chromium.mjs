@@ -4,10 +4,12 @@ import { chromium } from 'playwright-core';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
-/** The browser that CHROMIUM names, else one on PATH, else the one that Playwright has installed. */
+export const UNPACKED_CHROMIUM = join(import.meta.dirname, '../node_modules/.cache/chromium/launch');
+
+/** The browser that CHROMIUM names, else one on PATH, else one that Playwright or `npm test` has installed. */
 export function findChromium() {
   const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  return process.env.CHROMIUM || [...onPath, chromium.executablePath()].find(existsSync);
+  return process.env.CHROMIUM || [...onPath, chromium.executablePath(), UNPACKED_CHROMIUM].find(existsSync);
 }
 
 export function launchChromium() {
