@@ -129,9 +129,13 @@ describe('a cut', () => {
     await expect.poll(async () => (await hosts.api.listSessions({})).sessions).toMatchObject([{ status: 'idle' }]);
   });
 
-  test('makes a send whose answer was lost go again under the same id', async () => {
+  test.each([
+    ['lost', (mock) => mock.cut()],
+    ['cut short', (_, response) => void response.end('{"id')],
+  ])('makes a send whose answer was %s go again under the same id', async (_, spoil) => {
     const mock = await addMock('box', undefined, {
-      'POST /sessions/a/messages': (_, { body }) => (sends(mock).length === 1 ? mock.cut() : { id: body.id }),
+      'POST /sessions/a/messages': (response, { body }) =>
+        sends(mock).length === 1 ? spoil(mock, response) : { id: body.id },
     });
     const { id } = await hosts.api.sendMessage({ sessionId: 'a', text: 'Hi' });
     expect(sends(mock).map(({ body }) => body.id)).toEqual([id, id]);

@@ -60,8 +60,10 @@ export class Fleet {
   }
 
   /** Resolves after the first attempt to connect. Adding a host again makes a new attempt at once. */
-  async add(address: Address): Promise<Host> {
-    const earlier = this.#hosts.get(address.name);
+  async add(given: Address): Promise<Host> {
+    const earlier = this.#hosts.get(given.name);
+    const kept = earlier?.address.destination === given.destination ? earlier.address : undefined;
+    const address = { ...given, command: given.command ?? kept?.command, dataDir: given.dataDir ?? kept?.dataDir };
     const isUsed = earlier && (earlier.summary.state === 'online' || earlier.mirror.sessions.size > 0);
     if (isUsed && earlier.address.destination !== address.destination) {
       throw new HoldfastError(

@@ -75,8 +75,7 @@ async function stamped({ mirror, address }: RemoteHost, session: Session, askedF
   return { ...session, host: address.name };
 }
 
-const wasCut = (error: unknown): error is HoldfastError =>
-  error instanceof HoldfastError && error.code === 'unreachable';
+const wasCut = (error: unknown) => error instanceof HoldfastError && error.code === 'unreachable';
 
 /** A send whose answer was lost goes again under the same id, which the host takes only once. */
 export async function forwardSend(host: RemoteHost, input: Input<'sendMessage'>, options: Abortable) {
@@ -84,12 +83,14 @@ export async function forwardSend(host: RemoteHost, input: Input<'sendMessage'>,
   let doubt: HoldfastError | undefined;
   let patience: AbortSignal | undefined;
   for (;;) {
+    const mayArrive = host.summary.state === 'online';
     try {
       await forward(host, 'sendMessage', message, options);
       return { id: message.id.toLowerCase() };
-    } catch (error) {
-      if (wasCut(error) && error.delivery === 'unknown') doubt = error;
-      if (!doubt || !wasCut(error)) throw HoldfastError.from(error).withDelivery(doubt ? 'unknown' : 'not_sent');
+    } catch (cause) {
+      const error = HoldfastError.from(cause).withDelivery(mayArrive ? 'unknown' : 'not_sent');
+      if (error.delivery === 'unknown') doubt = error;
+      if (!doubt || !wasCut(error)) throw error;
     }
     patience ??= AbortSignal.timeout(RESEND_WITHIN_MS);
     await backOnline(host, patience).catch(() => Promise.reject(doubt));
