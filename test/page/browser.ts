@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { BrowserContextOptions, Page } from 'playwright-core';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.mjs';
+
+// Each of these tests runs a browser beside a server and an agent.
+vi.setConfig({ testTimeout: 180_000 });
 
 /** A browser for one test, which fails if any of its tabs throws or breaks the content security policy. */
 export async function openBrowser(options: BrowserContextOptions = {}) {

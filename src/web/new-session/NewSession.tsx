@@ -39,7 +39,8 @@ export function NewSession(given: { folder?: string; host?: string }) {
   const isOwn = (session: Session) => session.host === host && agents?.some(({ id }) => id === session.agent) !== false;
   const recent = groupByProject([...useStore(sessions).values()].filter(isOwn)).map((project) => project.folder);
   const folder = typedFolder ?? recent[0] ?? '';
-  const path = folder.trim();
+  // A path that is copied from a terminal or a file manager may come in quotes.
+  const path = folder.trim().replace(/^(['"])(.*)\1$/, '$2');
   const found = useQuery(
     async (signal) => (path ? api.getFolder({ host, path }, { signal }) : undefined),
     [host, path],

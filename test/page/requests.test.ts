@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { bash, eventOf, eventually, script, subagent } from '../rig.ts';
+import { accessibilityFaults } from './browser.ts';
+import { button, composer, expectFocus, expectGone, expectText, openWorkbench, send, transcript } from './workbench.ts';
+
+const asking = { claudeSettings: { permissions: {} } };
+const request = (page, name) => page.getByRole('group', { name, exact: true });
+
+test('an approval shows its command, and is denied with a reason, allowed by keyboard, or allowed for good', async () => {
+  const { rig, page } = await openWorkbench(asking);
+  const always = bash('node -e "0"');
+  await send(page, script(bash('touch denied'), bash('touch allowed'), always, always));
+  const approval = request(page, 'Approval');
+  await expectText(approval, 'touch denied');
+  await expectFocus(composer(page));
+  await approval.getByRole('textbox').fill('not that file');
+  await page.keyboard.press('Enter');
+
+  await expectText(approval, 'touch allowed');
+  await page.keyboard.press('ControlOrMeta+.');
+  await page.keyboard.press('Enter');
+  await expectText(approval, 'node -e');
+  await button(approval, 'Always allow').click();
+  await expectText(transcript(page), 'DONE');
+  expect([rig.exists('denied'), rig.exists('allowed'), rig.modelHeard('not that file')]).toEqual([false, true, true]);
+});
+
+test('a subagent’s approval names it, and an answer from all work in another tab clears it everywhere', async () => {
+  const { rig, page } = await openWorkbench(asking);
+  await send(page, script(subagent(bash('touch by-subagent'))));
+  await expectText(request(page, 'Approval'), 'The subagent “a subagent” wants to run a command');
+  await page.reload();
+  await request(page, 'Approval').waitFor();
+
+  const other = await page.context().newPage();
+  await other.goto(`${rig.url}/work`);
+  await request(other, 'Approval').waitFor();
+  expect(await accessibilityFaults(other)).toEqual([]);
+  await button(other, 'Allow once').click();
+  await expectGone(request(page, 'Approval'));
+  await eventually(() => rig.exists('by-subagent'));
+});
+
+test('questions get a form, with room for an answer of one’s own', async () => {
+  const { session, page } = await openWorkbench();
+  const question = (text, multiSelect, labels) => ({
+    question: text,
+    header: 'Choice',
+    multiSelect,
+    options: labels.map((label) => ({ label, description: 'An option' })),
+  });
+  const questions = [
+    question('Which store?', false, ['Redis', 'Memory']),
+    question('Which checks?', true, ['Lint', 'Types']),
+  ];
+  await send(page, script({ tool: 'AskUserQuestion', input: { questions } }));
+  await page.getByRole('radio', { name: /^Redis/ }).check();
+  expect(await button(page, 'Answer').isDisabled()).toBe(true);
+  await page.getByRole('checkbox', { name: /^Lint/ }).check();
+  await page.getByLabel('Your own answer').last().fill('Fuzzing');
+  expect(await accessibilityFaults(page)).toEqual([]);
+  await button(page, 'Answer').click();
+  const { answer } = await eventOf(session, 'request.closed');
+  expect(Object.values(answer.answers)).toEqual([['Redis'], ['Lint', 'Fuzzing']]);
+});
+
+test('a plan is shown as Markdown, and approving it moves the mode picker', async () => {
+  // The agent proposes what is in the plan file that it named to the model.
+  const respond = ({ step }) => {
+    const file_path = /\/[^\s"]*\/plans\/[\w-]+\.md/.exec(JSON.stringify(rig.model.requests))?.[0];
+    const writing = { tool: 'Write', input: { file_path, content: '# The plan\n\n1. Measure\n2. Cut' } };
+    return [bash('true'), writing, { tool: 'ExitPlanMode', input: {} }][step] ?? { say: 'DONE' };
+  };
+  const { rig, page } = await openWorkbench({ respond, settings: { permissionMode: 'plan' } });
+  await button(page, /mode: Plan$/i).waitFor();
+  await send(page, 'plan it');
+  await request(page, 'Plan').getByRole('heading', { name: 'The plan' }).waitFor();
+  await button(page, 'Approve plan').click();
+  await button(page, /mode: Ask$/i).waitFor();
+  await expectText(transcript(page), 'DONE');
+});

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { BIN, startServerRig } from '../rig.ts';
+import { accessibilityFaults, openBrowser } from './browser.ts';
+import { button, composer, expectText, sidebar } from './workbench.ts';
+
+test('a page with no token or a wrong one says how to get in, and takes a pasted link', async () => {
+  const rig = await startServerRig();
+  const context = await openBrowser();
+  const page = await context.newPage();
+  await page.goto(`${rig.url}/work`);
+  await expectText(page.getByRole('main'), 'Run holdfast');
+  await page.getByLabel('Access token').fill('wrong');
+  await button(page, 'Sign in').click();
+  await page.getByRole('alert').waitFor();
+  expect(await accessibilityFaults(page)).toEqual([]);
+
+  await page.getByLabel('Access token').fill(` ${rig.url}/#token=${rig.token} `);
+  await page.keyboard.press('Enter');
+  await sidebar(page).waitFor();
+  expect(await context.cookies()).toEqual([]);
+
+  const later = await context.newPage();
+  await later.goto(`${rig.url}/work#token=an-old-one`);
+  await sidebar(later).waitFor();
+  expect(later.url()).toBe(`${rig.url}/work`);
+
+  await button(later, 'Preferences').click();
+  await button(later, 'Sign out of this browser').click();
+  await page.getByLabel('Access token').waitFor();
+});
+
+test('a sign-in code works once', async () => {
+  const rig = await startServerRig();
+  const link = `${rig.url}/work#code=${(await rig.api.createSignInCode({})).code}`;
+  const page = await (await openBrowser()).newPage();
+  await page.goto(link);
+  await sidebar(page).waitFor();
+  expect(page.url()).toBe(`${rig.url}/work`);
+
+  const stranger = await (await page.context().browser().newContext()).newPage();
+  await stranger.goto(link);
+  await stranger.getByLabel('Access token').waitFor();
+});
+
+test('opening a session loads at most 250 KB of compressed script, and nothing from elsewhere', async () => {
+  const rig = await startServerRig();
+  const session = await rig.open();
+  const page = await (await openBrowser()).newPage();
+  const asked = [];
+  page.on('request', (request) => asked.push(new URL(request.url())));
+  await page.goto(`${rig.url}/sessions/${session.id}#token=${rig.token}`);
+  await composer(page).waitFor();
+
+  const scripts = asked.filter(({ pathname }) => pathname.endsWith('.js'));
+  const sizes = scripts.map(({ pathname }) => gzipSync(readFileSync(join(dirname(BIN), 'web', pathname))).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(250_000);
+  expect(new Set(asked.map(({ origin }) => origin))).toEqual(new Set([rig.url]));
+});
