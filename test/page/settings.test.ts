@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { bash, blockUntil, eventually, script, shell } from '../rig.ts';
-import { accessibilityFaults } from './browser.ts';
+import { bash, blockUntil, eventually, script, shell, startServerRig } from '../rig.ts';
+import { accessibilityFaults, openPage } from './browser.ts';
 import { button, card, choose, expectGone, expectText, openWorkbench, queue, send, transcript } from './workbench.ts';
 
 async function addVariable(page, name, value) {
@@ -63,6 +63,25 @@ test('a change that would end work can be left, deferred and cancelled, or force
   await send(page, script(bash('echo $SECRET $ADDED > seen.tmp; mv seen.tmp seen')));
   await eventually(() => rig.exists('seen'));
   expect(rig.read('seen')).toBe('kept-value new-value\n');
+});
+
+test('another agent gets the controls that it declares', async () => {
+  const rig = await startServerRig();
+  const session = await rig.open({}, 'codex');
+  const page = await openPage(rig, `/sessions/${session.id}`);
+  await send(page, 'hello');
+  await expectText(transcript(page), 'ECHO hello');
+  const { sandboxes } = await rig.api.getOffer({ sessionId: session.id });
+  await button(page, /^Model:/).click();
+  await expectText(page.getByRole('menu'), 'Applies from the next turn');
+  await page.keyboard.press('Escape');
+
+  await button(page, 'Session settings').click();
+  await page.getByLabel('Sandbox').selectOption(sandboxes[0].id);
+  expect(await page.getByLabel('Ultracode').count()).toBe(0);
+  await button(page, 'Apply').click();
+  await expectGone(page.getByRole('dialog'));
+  expect((await session.state()).settings.sandbox).toBe(sandboxes[0].id);
 });
 
 test('a reached usage limit offers to continue when it resets', async () => {

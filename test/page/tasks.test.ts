@@ -75,6 +75,30 @@ test('the card stays compact with 30 tasks, and all work lists them', async () =
   await expectText(page.getByRole('main'), '29 tasks');
 });
 
+test('a failed stop, a deadline, a schedule and a storage failure are all told', async () => {
+  const { session, page } = await openWorkbench();
+  const task = (title, more) => ({ id: title, kind: 'shell', title, startedAt: Date.now(), ...more });
+  const later = Date.now() + 600_000;
+  const tasks = [
+    task('helper', { kind: 'subagent', stopping: true }),
+    task('stubborn', { stopError: 'no answer', deadline: later }),
+    task('check CI', { kind: 'schedule', nextAt: later }),
+    task('its own', { parentId: 'helper' }),
+  ];
+  const sessions = [{ ...(await session.state()), tasks }];
+  const snapshot = { type: 'snapshot', sessions, hosts: [], problem: 'The disk is full.' };
+  await page.route('**/api/events', (route) => route.fulfill({ body: `data: ${JSON.stringify(snapshot)}\n\n` }));
+  await page.reload();
+
+  await expectText(page.getByRole('alert'), 'The disk is full.');
+  expect(await card(page).getByRole('listitem').allTextContents()).toEqual([
+    expect.stringMatching(/^helper.*Stopping/),
+    expect.stringMatching(/^its own/),
+    expect.stringMatching(/^stubborn.*until .*could not be stopped: no answer/),
+    expect.stringMatching(/^check CI.*next /),
+  ]);
+});
+
 test('on a phone the sidebar is a drawer, Enter makes a new line, and every control fits', async () => {
   const browser = { viewport: { width: 360, height: 700 }, isMobile: true, hasTouch: true };
   const { page } = await openWorkbench({ browser });

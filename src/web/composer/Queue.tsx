@@ -7,7 +7,7 @@ import { api } from '../connection/api.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { formatTime, plural } from '../ui/format.ts';
 import { toastError } from '../ui/toast.tsx';
-import { focusComposer } from './drafts.ts';
+import { focusComposer, insertIntoDraft } from './drafts.ts';
 import { QueuedEditor } from './QueuedEditor.tsx';
 
 /** The transcript shows the messages that are already with the agent. */
@@ -42,7 +42,16 @@ function Waiting({ sessionId, message }: { sessionId: string; message: WaitingMe
     focusComposer();
   }
 
-  const save = (text: string) => api.editMessage({ ...address, text }).then(stopEditing, toastError);
+  async function save(text: string) {
+    try {
+      await api.editMessage({ ...address, text });
+    } catch (error) {
+      toastError(error);
+      insertIntoDraft(sessionId, text);
+    }
+    stopEditing();
+  }
+
   const edit = () => api.getMessage(address).then(({ text }) => setEditing(text), toastError);
 
   if (editing !== undefined) {

@@ -47,7 +47,8 @@ async function lead(signal: AbortSignal) {
     try {
       for await (const update of createApi({ onConnection }).updates({ signal })) share({ update });
     } catch (error) {
-      const { code, message: reason } = HoldfastError.from(error);
+      const { code, message } = HoldfastError.from(error);
+      const reason = code === 'unauthorized' ? 'That token is wrong, or has been replaced.' : message;
       if (code === 'unauthorized' || code === 'forbidden') return share({ connection: { state: 'refused', reason } });
       onConnection(false);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

@@ -27,6 +27,7 @@ export function SessionNotices({ session, offer }: { session: Session; offer?: A
           <Sentence text={host.problem} />
         </Notice>
       )}
+      {host?.state === 'online' && host.problem && <Notice>{`${host.name}: ${host.problem}`}</Notice>}
       {readiness?.ready === false && (
         <Notice
           tone="warning"

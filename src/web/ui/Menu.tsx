@@ -15,13 +15,7 @@ export function Menu({ trigger, side, align = 'end', children }: MenuProps) {
     <Base.Root>
       <Base.Trigger render={trigger} />
       <Base.Portal>
-        <Base.Positioner
-          side={side}
-          align={align}
-          sideOffset={5}
-          collisionPadding={8}
-          role="region" aria-label="Menu"
-        >
+        <Base.Positioner side={side} align={align} sideOffset={5} collisionPadding={8} role="region" aria-label="Menu">
           <Base.Popup className="popup">{children}</Base.Popup>
         </Base.Positioner>
       </Base.Portal>

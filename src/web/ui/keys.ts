@@ -22,8 +22,10 @@ export function pressed(event: KeyboardEvent, keys: string): boolean {
   const [mod, otherMod] = isApple ? [event.metaKey, event.ctrlKey] : [event.ctrlKey, event.metaKey];
   // Many layouts need Shift to type punctuation.
   const shiftFits = /\W/.test(key) || event.shiftKey === parts.includes('Shift');
+  // On a layout for another script, a letter is known by its place. Autofill sends keys with no name.
+  const name = /[^ -~]/.test(event.key) ? event.code.replace('Key', '') : event.key;
   return (
-    event.key?.toLowerCase() === key.toLowerCase() &&
+    name?.toLowerCase() === key.toLowerCase() &&
     mod === parts.includes('Mod') &&
     event.altKey === parts.includes('Alt') &&
     shiftFits &&
