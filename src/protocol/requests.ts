@@ -14,6 +14,8 @@ const asked = z.object({
   id: z.string(),
   /** The subagent that asks; absent for the main agent. */
   taskId: z.string().optional(),
+  /** For a question or a plan: the tool call that does nothing but ask it. */
+  toolId: z.string().optional(),
 });
 
 export const requestSchema = z.discriminatedUnion('kind', [

@@ -68,6 +68,12 @@ export class Slot<Kind extends TranscriptItem['kind'] = TranscriptItem['kind']> 
     return this.#list[this.#index] as ItemOf<Kind>;
   }
 
+  /** Puts an item of another kind in its place. */
+  become<Next extends TranscriptItem['kind']>(item: ItemOf<Next>): Slot<Next> {
+    this.#list[this.#index] = item;
+    return (this as unknown as Slot<Next>).change({});
+  }
+
   /** Replaces the item and each one around it, so that a view can tell what changed by identity. */
   change(change: Partial<ItemOf<Kind>>): this {
     this.#list[this.#index] = { ...this.item, ...change };

@@ -51,6 +51,14 @@ export class WorkItems {
     return slot;
   }
 
+  /** Gives up a call's item, so that its end changes nothing. */
+  release(toolId: string): WorkSlot | undefined {
+    const slot = this.#calls.get(toolId);
+    this.#calls.delete(toolId);
+    if (slot) this.#running.get(slot.owner)?.delete(slot);
+    return slot;
+  }
+
   changeCall(slot: WorkSlot, change: Partial<CallRecord>): WorkSlot {
     const { call } = slot.item;
     return call ? slot.change({ call: { ...call, ...change } }) : slot;

@@ -69,6 +69,14 @@ describe('calls', () => {
     expect(agent.steps).toMatchObject([{ call: { running } }]);
   });
 
+  it('shows a plan in place of the call that put it forward', () => {
+    const request = { id: 'r', kind: 'plan', plan: 'Do it', toolId: 'a' };
+    expect(fold(call('a'), { type: 'request.opened', request }, result('a'), end)).toEqual([
+      { kind: 'request', id: 1, at: 1000, request },
+      expect.objectContaining({ kind: 'turn_end' }),
+    ]);
+  });
+
   it('keeps an approval with its call', () => {
     const request = { id: 'r', kind: 'approval', tool: tool('a') };
     const closed = { type: 'request.closed', requestId: 'r', answer: { decision: 'deny' } };

@@ -144,7 +144,10 @@ export class TranscriptFold {
       this.#requests.set(request.id, (closed) => this.#work.changeCall(call, { approval: { request, closed } }));
       return this.#work.changeCall(call, { approval: { request } });
     }
-    const slot = this.#interject(event, { kind: 'request', request });
+    const body = { kind: 'request', request } as const;
+    const asking = this.#work.release(request.toolId ?? '');
+    const slot =
+      asking?.become<'request'>({ ...body, id: asking.item.id, at: event.at }) ?? this.#interject(event, body);
     this.#requests.set(request.id, (closed) => slot.change({ closed }));
     return slot;
   }

@@ -63,6 +63,19 @@ test('shows an edit as a diff, and a change of settings in its place', async () 
   expect(await accessibilityFaults(page)).toEqual([]);
 });
 
+test('keeps a question with its answer, in place of the call that asked it', async () => {
+  const { rig, session, transcript } = await start();
+  const options = ['Green', 'Black'].map((label) => ({ label, description: label }));
+  const questions = [{ question: 'Which tea?', header: 'Tea', multiSelect: false, options }];
+  await session.send(script({ tool: 'AskUserQuestion', input: { questions } }));
+  const [request] = (await session.until(({ requests }) => requests.length)).requests;
+  const answers = { [request.questions[0].id]: ['Green'] };
+  await rig.api.answerRequest({ sessionId: session.id, requestId: request.id, decision: 'allow', answers });
+  await transcript.getByText('DONE', { exact: true }).waitFor();
+  expect(await transcript.getByRole('definition').textContent()).toBe('Green');
+  expect(await transcript.getByText('AskUserQuestion').count()).toBe(0);
+});
+
 test('shows a steered message at once, and only once', async () => {
   const { rig, session, transcript } = await start();
   await session.send(script({ say: 'Busy', gate: 'go' }));

@@ -51,7 +51,7 @@ export function requestReaders(link: ClaudeLink): Readers<'control_request' | 'c
 function toolRequest(id: string, raw: unknown): { request: AgentRequest; memo: OpenAsk } | undefined {
   const asked = permissionRequest.safeParse(raw).data;
   if (!asked) return undefined;
-  const { tool_name: name, input, agent_id: taskId } = asked;
+  const { tool_name: name, input, agent_id: taskId, tool_use_id: toolId } = asked;
   const asking = name === 'AskUserQuestion' ? questions.safeParse(input.questions).data : undefined;
   if (asking) {
     const list = asking.map(({ question, multiSelect, ...rest }, index) => ({
@@ -60,13 +60,16 @@ function toolRequest(id: string, raw: unknown): { request: AgentRequest; memo: O
       multiple: multiSelect,
       ...rest,
     }));
-    return { request: { id, kind: 'question', taskId, questions: list }, memo: { kind: 'questions', input } };
+    return { request: { id, kind: 'question', taskId, toolId, questions: list }, memo: { kind: 'questions', input } };
   }
   if (name === 'ExitPlanMode') {
-    return { request: { id, kind: 'plan', taskId, plan: text.catch('').parse(input.plan) }, memo: { kind: 'tool' } };
+    return {
+      request: { id, kind: 'plan', taskId, toolId, plan: text.catch('').parse(input.plan) },
+      memo: { kind: 'tool' },
+    };
   }
   const suggestions = asked.suppress_always_allow_rule ? undefined : asked.permission_suggestions;
-  const tool = describeTool(asked.tool_use_id, name, input);
+  const tool = describeTool(toolId, name, input);
   const always = suggestions?.map(describeUpdate).join('; ') || undefined;
   return {
     request: { id, kind: 'approval', taskId, tool, reason: asked.decision_reason, always },

@@ -1,4 +1,4 @@
-import { Lexer, type Token } from 'marked';
+import { Lexer, type Links, type Token } from 'marked';
 
 /** Past this, a text is a dump rather than prose, and parsing it would hold up the page. */
 const MAX_CHARACTERS = 500_000;
@@ -12,7 +12,7 @@ export interface Blocks {
 
 const NONE: Blocks = { settled: [], settledText: '', open: [] };
 
-function lex(text: string): Token[] {
+function lex(text: string): Token[] & { links?: Links } {
   const plain = [{ type: 'html', block: true, raw: text, text }];
   if (text.length > MAX_CHARACTERS) return plain;
   try {
@@ -28,9 +28,9 @@ export function parseBlocks(source: string, last: Blocks = NONE): Blocks {
   const text = source.replace(/\r\n?/g, '\n');
   const { settled, settledText } = text.startsWith(last.settledText) ? last : NONE;
   const rest = text.slice(settledText.length);
-  // The definition of a link changes blocks that are far from it.
-  if (/^[ >]*\[[^\]\n]+\]:/m.test(rest)) return { ...NONE, open: lex(text) };
   const tokens = lex(rest);
+  // The definition of a link changes blocks that are far from it.
+  if (Object.keys(tokens.links ?? {}).length > 0) return { ...NONE, open: settledText ? lex(text) : tokens };
   // The last block may yet turn out to belong to the one before it, so a block settles only after a later blank line.
   const lastBlock = tokens.findLastIndex(({ type }) => type !== 'space');
   const count = tokens.findLastIndex(({ type }, index) => type === 'space' && index < lastBlock - 1) + 1;

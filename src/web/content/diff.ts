@@ -3,7 +3,8 @@ import type { FileEdit } from '../../protocol/tools.ts';
 
 /** Small enough to colour and draw within a frame. */
 const BLOCK_LINES = 50;
-const DIFF_TIMEOUT_MS = 50;
+/** Past this many changed lines, finding what two texts share would hold up the page. */
+const MOST_CHANGES = 1000;
 
 export interface DiffLine {
   sign: '+' | '-' | ' ';
@@ -55,8 +56,9 @@ const signed = (sign: string, text: string) =>
 export function diffOfEdit(edit: FileEdit): DiffBlock[] {
   if ('patch' in edit) return parseDiff(edit.patch);
   const { oldText, newText } = edit;
-  const options = { context: 4, timeout: DIFF_TIMEOUT_MS };
-  const found = oldText ? structuredPatch('', '', `${oldText}\n`, `${newText}\n`, '', '', options)?.hunks : undefined;
+  const end = oldText.endsWith('\n') && newText.endsWith('\n') ? '' : '\n';
+  const options = { context: 4, maxEditLength: MOST_CHANGES };
+  const found = oldText ? structuredPatch('', '', oldText + end, newText + end, '', '', options)?.hunks : undefined;
   const hunks = found && newText ? found : [{ lines: [...signed('-', oldText), ...signed('+', newText)] }];
   return parseDiff(hunks.map(({ lines }) => `@@\n${lines.join('\n')}`).join('\n'));
 }

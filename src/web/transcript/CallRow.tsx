@@ -6,7 +6,6 @@ import { describeRequestState } from '../../protocol/transcript-wording.ts';
 import { api } from '../connection/api.ts';
 import { DiffStat } from '../content/DiffLines.tsx';
 import { countChanges, diffOfEdit } from '../content/diff.ts';
-import { Markdown } from '../content/Markdown.tsx';
 import { ToolDetail } from '../content/ToolDetail.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Elapsed } from '../ui/Elapsed.tsx';
@@ -58,7 +57,6 @@ function Result({ call: { tool, result, approval } }: { call: CallRecord }) {
   const { failed, output, images } = result;
   // What these answer when they succeed only repeats the call.
   if (!failed && (tool.edits || tool.todos || (images && !output))) return null;
-  if (!failed && tool.kind === 'subagent') return <Markdown text={output} />;
   return (
     <Output
       text={output}
@@ -82,6 +80,8 @@ export function CallRow({ item, call, steps }: { item: ItemOf<'work'>; call: Cal
   const { tool, result } = call;
   const state = stateOf(call);
   const busy = call.running && !state;
+  // A subagent's result is its last words again, wrapped in notes for the model.
+  const hasReport = !result?.failed && item.steps.at(-1)?.kind === 'text';
   const [lead, rest] = labelOf(tool, cwd);
   const label = (
     <>
@@ -109,11 +109,11 @@ export function CallRow({ item, call, steps }: { item: ItemOf<'work'>; call: Cal
         {...{ item, busy, label, aside }}
         icon={KINDS[tool.kind].icon}
         tone={state?.tone}
-        openByDefault={!!tool.todos}
+        openByDefault={!!tool.todos && !state}
       >
         <ToolDetail tool={tool} />
         {steps}
-        <Result call={call} />
+        {!hasReport && <Result call={call} />}
       </Disclosure>
       {result?.images && (
         <div className="pictures step-body">

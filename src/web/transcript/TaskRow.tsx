@@ -7,6 +7,7 @@ import { api } from '../connection/api.ts';
 import { Markdown } from '../content/Markdown.tsx';
 import { Command, ToolDetail } from '../content/ToolDetail.tsx';
 import { TASK_KINDS, toneOfEnd } from '../tasks/kinds.ts';
+import { useTaskOutput } from '../tasks/useTaskOutput.ts';
 import { Elapsed } from '../ui/Elapsed.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { useQuery } from '../ui/useQuery.ts';
@@ -31,11 +32,9 @@ function useWhole(task: TaskRecord): TaskRecord & { title: string } {
 
 function TaskOutput({ task }: { task: TaskRecord }) {
   const { sessionId } = use(ReadingContext);
-  const { data, error } = useQuery(
-    (signal) => api.getTaskOutput({ sessionId, taskId: task.id }, { signal }),
-    [sessionId, task.id, task.outcome],
-  );
-  return data ? <Output text={data.text} tail /> : <p className="sheet output-none">{error?.message ?? 'Loading…'}</p>;
+  const { text, error } = useTaskOutput(sessionId, task.id, !task.outcome);
+  if (text === undefined || (error && !text)) return <p className="sheet output-none">{error ?? 'Loading…'}</p>;
+  return <Output text={text} tail />;
 }
 
 function TaskDetail({ task }: { task: TaskRecord }) {
@@ -44,7 +43,7 @@ function TaskDetail({ task }: { task: TaskRecord }) {
     <>
       {task.summary && <p className="step-note">{task.summary}</p>}
       {task.command && <Command command={task.command} />}
-      <TaskOutput task={task} />
+      {task.kind !== 'schedule' && <TaskOutput task={task} />}
     </>
   );
 }
