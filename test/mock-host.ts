@@ -60,7 +60,7 @@ export async function startMockHost(folder, destination, sessions = []) {
   const server = createServer(async (request, response) => {
     const { method, url, headers } = request;
     const route = `${method} ${url.split('?')[0].replace('/api', '')}`;
-    const seen = { route, url, headers, body: JSON.parse((await text(request)) || 'null') };
+    const seen = { route, url, headers, body: JSON.parse((await text(request).catch(() => '')) || 'null') };
     host.requests.push(seen);
     const answer = host.routes[route]?.(response, seen);
     if (answer) response.end(JSON.stringify(answer));
@@ -70,7 +70,7 @@ export async function startMockHost(folder, destination, sessions = []) {
     if (!host.accepts) return link.destroy();
     links.add(link.on('error', () => {}));
     link.write('Welcome, says a login script');
-    bridge({ connect: () => connect(server.address().port, '127.0.0.1'), token: 'remote-token' }, link, link);
+    bridge({ connect: () => connect(server.address().port, '127.0.0.1'), token: 'remote-token' }, link);
   });
   await once(door.listen(join(folder, destination)), 'listening');
   return host;

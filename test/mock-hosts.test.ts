@@ -6,6 +6,7 @@ import { pipeline, Readable } from 'node:stream';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { createRuntime } from '../src/runtime/index.ts';
 import { withHosts } from '../src/server/hosts/index.ts';
+import { GREETING } from '../src/server/hosts/wire.ts';
 import { installMockSsh, mockSession, sendEvent, startMockHost } from './mock-host.ts';
 
 let folder;
@@ -242,6 +243,11 @@ describe('a host that sends bad data', () => {
     const { command } = await hosts.api.getTerminalCommand({ sessionId: 'a' });
     writeFileSync(join(folder, 'ssh'), '#!/bin/sh\necho "$# $2"');
     expect(execFileSync('/bin/sh', ['-c', command], { env: { PATH: folder }, encoding: 'utf8' })).toBe('3 box\n');
+  });
+
+  test('is offline if it greets and then speaks no HTTP/2', async () => {
+    writeFileSync(join(folder, 'ssh'), `#!/bin/sh\nprintf '${GREETING}'; while echo rubbish; do :; done`);
+    expect(await hosts.api.addHost({ name: 'box', destination: 'box' })).toMatchObject({ state: 'offline' });
   });
 
   test('is told apart from one of another release', async () => {

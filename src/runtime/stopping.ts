@@ -62,7 +62,7 @@ export async function requestStop(session: LiveSession, task: Task): Promise<voi
   journal.emit({ type: 'task.stopping', taskId: task.id });
   try {
     if (task.kind === 'process') await endLeftover(session, task.id);
-    else if (isUnreportedShell(session, task)) await endUnreportedShell(session, task.id);
+    else if (isUnreportedShell(task)) await endUnreportedShell(session, task.id);
     else if (!process?.driver.stopTask) throw new Error(`${session.adapter.name} cannot stop a task`);
     else await session.answerTo('the request to stop it', process.driver.stopTask(task));
   } catch (error) {

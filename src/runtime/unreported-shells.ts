@@ -6,10 +6,11 @@ import type { ProcessOwner } from './agent-process.ts';
 import { describeLeftover } from './leftovers.ts';
 import type { Run } from './records.ts';
 
-const shellId = (entry: OwnProcess) => `shell-${identityOf(entry)}`;
+const ID_PREFIX = 'unreported-';
 
-export const isUnreportedShell = ({ adapter }: ProcessOwner, { kind }: Task): boolean =>
-  !adapter.capabilities.tasks && kind === 'shell';
+const shellId = (entry: OwnProcess) => `${ID_PREFIX}${identityOf(entry)}`;
+
+export const isUnreportedShell = ({ id }: Task): boolean => id.startsWith(ID_PREFIX);
 
 /** Call it after the handshake. Whatever runs by then is part of the agent. */
 export function noteAgentGroups({ adapter, context, journal }: ProcessOwner): void {
@@ -43,7 +44,7 @@ export function listUnreportedShells(owner: ProcessOwner): void {
 export function closeEndedShells(owner: ProcessOwner, own: OwnProcess[]): void {
   const living = new Set(own.map(shellId));
   for (const task of owner.journal.state.tasks) {
-    if (!isUnreportedShell(owner, task) || living.has(task.id)) continue;
+    if (!isUnreportedShell(task) || living.has(task.id)) continue;
     const end = task.stopping
       ? ({ outcome: 'stopped', endedBy: 'user' } as const)
       : ({ outcome: 'completed', endedBy: 'itself' } as const);

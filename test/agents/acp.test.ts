@@ -133,6 +133,18 @@ test('gives MCP servers in the form of the protocol', async () => {
   await expect(session().set({ mcpServers: { c: {} } })).rejects.toThrow(/mcpServers\.c: needs a `command`/);
 });
 
+test('an agent that is taken out of config.json while it works keeps its work for when it is back', async () => {
+  const { rig, session, play } = await startPuppet();
+  await play({ during: [{ run: blockUntil('never'), detached: true }] });
+  const { pid } = await session().state();
+  await configure(rig, {});
+  await expect(play({})).rejects.toThrow('puppet');
+
+  await configure(rig, { puppet: { command: process.execPath, args: [PUPPET] } });
+  expect((await play({ during: [{ say: 'Back' }] })).text).toBe('Back');
+  expect(await session().state()).toMatchObject({ pid, tasks: [{ kind: 'shell' }] });
+});
+
 test('says how to log in', async () => {
   const { rig, play } = await startPuppet(['--logged-out']);
   await expect(play({})).rejects.toMatchObject({

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { platform } from '../../src/process/platform.ts';
 import { blockUntil, eventOf, eventually, logOf, PIXEL, script, startRuntimeRig, startServerRig } from '../rig.ts';
 
 const bash = (command) => ({ tool: 'bash', input: { command, description: 'a command' } });
@@ -60,6 +61,14 @@ test.each(['cwd', 'root'])("its file tools are denied the data folder, working i
   const { asked, results } = await allowAll(session, ...replies);
   expect([asked, results.map(({ failed }) => failed)]).toEqual([[], [true, true, false]]);
   expect(rig.modelHeard('top-secret')).toBe(false);
+});
+
+test('its own port is closed to other programs', async () => {
+  const rig = await startRuntimeRig();
+  const session = await open(rig, undefined);
+  const { pid } = await session.until((state) => state.inForce.model);
+  const [port] = platform.listeningPorts([pid]).get(pid);
+  expect((await fetch(`http://127.0.0.1:${port}/session`)).status).toBe(401);
 });
 
 test('the reason for a denial reaches the model within the turn', async () => {

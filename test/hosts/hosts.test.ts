@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -59,6 +60,17 @@ test('a remote model switches in place, beside a running task', async () => {
   });
   await session.ask('Hi');
   expect(dev.lastRequest().model).toBe('claude-sonnet-4-6');
+});
+
+test('a 20 MB attachment goes there and back, beside other calls', async () => {
+  const { rig, openOn } = await start('dev');
+  const { id: sessionId } = await openOn('dev');
+  const data = randomBytes(20_000_000).toString('base64');
+  const [{ id: attachmentId }, { path }] = await Promise.all([
+    rig.api.addAttachment({ sessionId, name: 'big', mediaType: 'application/zip', data }),
+    rig.api.getFolder({ host: 'dev', path: '/' }),
+  ]);
+  expect([path, (await rig.api.getAttachment({ sessionId, attachmentId })).data === data]).toEqual(['/', true]);
 });
 
 test('a cut in the middle of a reply loses and repeats nothing, and slows no other machine', async () => {

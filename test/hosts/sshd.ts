@@ -23,9 +23,9 @@ async function freePorts(count) {
 async function startCable(sshdPort) {
   const sockets = new Set();
   let isCut = false;
-  const server = createServer((near) => {
+  const server = createServer({ noDelay: true }, (near) => {
     if (isCut) return near.destroy();
-    const far = connect(sshdPort, '127.0.0.1');
+    const far = connect(sshdPort, '127.0.0.1').setNoDelay();
     for (const [from, to] of [
       [near, far],
       [far, near],

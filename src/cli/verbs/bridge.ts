@@ -1,3 +1,4 @@
+import { Duplex } from 'node:stream';
 import type { Command } from 'commander';
 import { dataDirOf } from '../data-dir.ts';
 import { ensureServer } from '../local-server.ts';
@@ -6,7 +7,10 @@ import { ensureServer } from '../local-server.ts';
 export function register(program: Command): void {
   program.command('bridge', { hidden: true }).action(async (_, command: Command) => {
     const { bridge } = await import('../../server/hosts/bridge.ts');
-    await bridge(await ensureServer(dataDirOf(command)), process.stdin, process.stdout);
+    await bridge(
+      await ensureServer(dataDirOf(command)),
+      Duplex.from({ readable: process.stdin, writable: process.stdout }),
+    );
     process.exit();
   });
 }

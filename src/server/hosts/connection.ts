@@ -14,9 +14,9 @@ const releaseSchema = z.object({ version: z.string(), protocol: z.number() });
 
 /** Gives the unchecked API of the server there. It aborts `link`, with the reason, when ssh ends. */
 export async function connectTo(address: Address, env: NodeJS.ProcessEnv, link: AbortController): Promise<ServerApi> {
-  const { stream, ended } = await openSsh(address, env, link.signal);
+  const { socket, ended } = await openSsh(address, env, link.signal);
   ended.then((reason) => link.abort(reason));
-  const { api } = createClient({ transport: tunnel(stream, link.signal), token: '', reconnect: false });
+  const { api } = createClient({ transport: tunnel(socket, link.signal), token: '', reconnect: false });
   const { version, protocol } = checked(releaseSchema, await api.getServer({}, { signal: link.signal }));
   if (protocol === PROTOCOL_VERSION) return api;
   throw new HoldfastError(

@@ -1,9 +1,8 @@
-import { setMaxListeners } from 'node:events';
 import type { Api } from '../../protocol/api.ts';
-import { Backlog } from '../../protocol/backlog.ts';
 import { HoldfastError } from '../../protocol/errors.ts';
 import type { Session } from '../../protocol/session.ts';
-import type { Host, Update } from '../../protocol/updates.ts';
+import type { Host } from '../../protocol/updates.ts';
+import { Broadcast } from '../../runtime/broadcast.ts';
 import type { Address } from './address.ts';
 import { HostFiles } from './host-files.ts';
 import { Mirror, type MirrorOwner } from './mirror.ts';
@@ -18,18 +17,22 @@ export interface FleetOptions {
 
 /** Every remote host. */
 export class Fleet {
+  /** A snapshot of the remote sessions, then what happens to them. */
+  readonly feed = new Broadcast(() => ({
+    type: 'snapshot',
+    sessions: this.sessions,
+    hosts: this.summaries,
+    problem: null,
+  }));
   readonly #hosts = new Map<string, RemoteHost>();
-  readonly #readers = new Set<Backlog>();
-  readonly #closer = new AbortController();
   readonly #env: NodeJS.ProcessEnv;
   readonly #owner: MirrorOwner;
 
   constructor(local: Api, { dataDir, env = process.env, onError = console.error }: FleetOptions) {
-    setMaxListeners(0, this.#closer.signal);
     this.#env = env;
     this.#owner = {
       files: new HostFiles(dataDir),
-      publish: (update) => this.#publish(update),
+      publish: (update) => this.feed.publish(update, JSON.stringify(update).length),
       localIds: async () => new Set((await local.listSessions({})).sessions.map(({ id }) => id)),
       isMirrored: (sessionId) => !!this.ownerOf(sessionId),
       onError,
@@ -87,25 +90,8 @@ export class Fleet {
     host.mirror.forget();
   }
 
-  /** A snapshot of the remote sessions, then what happens to them. */
-  async *updates(signal: AbortSignal): AsyncGenerator<Update> {
-    const backlog = new Backlog();
-    const snapshot = (): Update => ({
-      type: 'snapshot',
-      sessions: this.sessions,
-      hosts: this.summaries,
-      problem: null,
-    });
-    this.#readers.add(backlog);
-    try {
-      yield* backlog.read(snapshot, [signal, this.#closer.signal]);
-    } finally {
-      this.#readers.delete(backlog);
-    }
-  }
-
   close(): void {
-    this.#closer.abort();
+    this.feed.close();
     for (const host of this.hosts) {
       host.close();
       host.mirror.flush();
@@ -123,11 +109,6 @@ export class Fleet {
   }
 
   #announce(): void {
-    this.#publish({ type: 'hosts', hosts: this.summaries });
-  }
-
-  #publish(update: Update): void {
-    const size = this.#readers.size > 0 ? JSON.stringify(update).length : 0;
-    for (const reader of this.#readers) reader.add(update, size);
+    this.feed.publish({ type: 'hosts', hosts: this.summaries });
   }
 }

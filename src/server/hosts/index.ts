@@ -44,7 +44,7 @@ export function withHosts(local: Api, options: FleetOptions): Hosts {
     updates: ({ signal } = {}) =>
       mergeUpdates(
         (signal) => local.updates({ signal }),
-        (signal) => fleet.updates(signal),
+        (signal) => fleet.feed.updates(signal),
         signal,
       ),
 

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { Duplex, type Readable } from 'node:stream';
+import type { Socket } from 'node:net';
 import { HoldfastError, messageOf } from '../../protocol/errors.ts';
 import type { Address } from './address.ts';
 import { sshArguments } from './ssh-command.ts';
@@ -8,13 +8,14 @@ import { GREETING } from './wire.ts';
 
 /**
  * Runs ssh beside a watcher that ends their process group once descriptor 3 closes. So ssh and its jump hosts go when
- * the server does, even by `kill -9` and even if the far side never answers.
+ * the server does, even by `kill -9` and even if the far side never answers. Descriptor 4 is both its input and its output.
  */
-const WITH_LIFELINE = '(read -r _ <&3; kill -TERM -$$) </dev/null >/dev/null 2>&1 & exec ssh "$@" 3<&-';
+const WITH_LIFELINE =
+  '(read -r _ <&3; kill -TERM -$$) </dev/null >/dev/null 2>&1 4<&- & exec ssh "$@" <&4 >&4 3<&- 4<&-';
 
 export interface SshLink {
-  /** Bytes to and from the bridge. */
-  stream: Duplex;
+  /** Bytes to and from the bridge. It must be a real socket: on any other stream, Node's HTTP/2 can crash as it closes. */
+  socket: Socket;
   /** Resolves with the reason when ssh has ended. */
   ended: Promise<HoldfastError>;
 }
@@ -26,7 +27,7 @@ export async function openSsh(address: Address, env: NodeJS.ProcessEnv, signal: 
   const ssh = spawn('/bin/sh', ['-c', WITH_LIFELINE, 'sh', ...sshArguments(address)], {
     env,
     detached: true,
-    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
   });
   let stderr = '';
   const ended = new Promise<HoldfastError>((resolve) => {
@@ -35,20 +36,23 @@ export async function openSsh(address: Address, env: NodeJS.ProcessEnv, signal: 
   });
   if (ssh.pid === undefined) throw await ended;
 
-  const cutLifeline = () => ssh.stdio[3]?.destroy();
-  ssh.on('exit', cutLifeline);
-  signal.addEventListener('abort', () => {
-    cutLifeline();
-    ssh.stdout.destroy();
-  });
-  ssh.stderr.setEncoding('utf8').on('data', (text) => (stderr = `${stderr}${text}`.slice(-4000)));
+  const [, , errors, lifeline, socket] = ssh.stdio as [null, null, Socket, Socket, Socket];
+  const hangUp = () => {
+    lifeline.destroy();
+    socket.destroy();
+  };
+  ssh.on('exit', hangUp);
+  signal.addEventListener('abort', hangUp);
+  // The end of ssh says more than a failed write does.
+  socket.on('error', () => {});
+  errors.setEncoding('utf8').on('data', (text) => (stderr = `${stderr}${text}`.slice(-4000)));
 
-  const failure = await Promise.race([skipToGreeting(ssh.stdout), ended]);
+  const failure = await Promise.race([skipToGreeting(socket), ended]);
   if (failure) throw failure;
-  return { stream: Duplex.from({ readable: ssh.stdout, writable: ssh.stdin }).on('error', () => {}), ended };
+  return { socket, ended };
 }
 
-function skipToGreeting(output: Readable): Promise<undefined> {
+function skipToGreeting(output: Socket): Promise<undefined> {
   return new Promise((resolve) => {
     let seen = Buffer.alloc(0);
     output.on('data', function look(chunk: Buffer) {

@@ -1,5 +1,5 @@
 import { type ClientHttp2Stream, connect } from 'node:http2';
-import type { Duplex } from 'node:stream';
+import type { Socket } from 'node:net';
 import type { Transport } from '../../client/transport.ts';
 import { HoldfastError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
@@ -8,9 +8,9 @@ import { HTTP2_OPTIONS, widenWindow } from './wire.ts';
 /** Characters in one answer, or in one event of a stream. */
 const LONGEST_ANSWER = 2 * LIMITS.frameBytes;
 
-/** Requests over a stream whose other end is a `bridge`. All of them fail when `closed` aborts. */
-export function tunnel(stream: Duplex, closed: AbortSignal): Transport {
-  const session = connect('http://holdfast', { ...HTTP2_OPTIONS, createConnection: () => stream });
+/** Requests over a socket whose other end is a `bridge`. All of them fail when `closed` aborts. */
+export function tunnel(socket: Socket, closed: AbortSignal): Transport {
+  const session = connect('http://holdfast', { ...HTTP2_OPTIONS, createConnection: () => socket });
   // Each request reports the failure for itself.
   session.on('error', () => {}).on('connect', () => session.destroyed || widenWindow(session));
   closed.addEventListener('abort', () => session.destroy(new Error('the link dropped')));
