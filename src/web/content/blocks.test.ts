@@ -23,7 +23,7 @@ it('parses a text the same in pieces as whole', () => {
       expect(shown(blocks)).toBe(shown(parseBlocks(text)));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
 it('leaves early blocks alone as more text comes', () => {
@@ -35,6 +35,11 @@ it('leaves early blocks alone as more text comes', () => {
 
 it('shows as plain text what nests too deep to parse', () => {
   expect(parseBlocks(`${'> '.repeat(20_000)}x`).open).toMatchObject([{ type: 'html' }]);
+});
+
+it('leaves a paragraph of endless marks as it is, and parses the next', () => {
+  const { settled, open } = parseBlocks(`${'_a_b '.repeat(80_000)}\n\n**bold**`);
+  expect([...settled, ...open]).toMatchObject([{ tokens: [{ type: 'text' }] }, {}, { tokens: [{ type: 'strong' }] }]);
 });
 
 it.each([

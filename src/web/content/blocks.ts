@@ -12,11 +12,22 @@ export interface Blocks {
 
 const NONE: Blocks = { settled: [], settledText: '', open: [] };
 
+/** Matching marks of emphasis takes time by the square of their number, and no prose has this many in a paragraph. */
+const MAX_MARKS = 500;
+
+class BoundedLexer extends Lexer {
+  override inlineTokens(text: string, tokens: Token[] = []): Token[] {
+    if ((text.match(/[_*~]+/g)?.length ?? 0) <= MAX_MARKS) return super.inlineTokens(text, tokens);
+    tokens.push({ type: 'text', raw: text, text });
+    return tokens;
+  }
+}
+
 function lex(text: string): Token[] & { links?: Links } {
   const plain = [{ type: 'html', block: true, raw: text, text }];
   if (text.length > MAX_CHARACTERS) return plain;
   try {
-    return Lexer.lex(text);
+    return new BoundedLexer().lex(text);
   } catch {
     // Thousands of nested quotes or lists overflow the parser's stack.
     return plain;

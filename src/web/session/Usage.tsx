@@ -11,7 +11,8 @@ export function Usage({ session: { usage, context, limits, settings } }: { sessi
   const filled = context?.windowTokens ? Math.min(1, context.usedTokens / context.windowTokens) : undefined;
   const isTight = (filled ?? 0) >= NEARLY_FULL || limits.some(({ status }) => status !== 'ok');
   const cost = usage.costUsd > 0 ? formatCost(usage.costUsd) : undefined;
-  const fill = filled === undefined ? `${formatCount(context?.usedTokens ?? usage.inputTokens)} tokens` : percent(filled);
+  const fill =
+    filled === undefined ? `${formatCount(context?.usedTokens ?? usage.inputTokens)} tokens` : percent(filled);
 
   return (
     <Popover.Root>
