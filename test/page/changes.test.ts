@@ -4,11 +4,11 @@ import { bash, script, startServerRig } from '../rig.ts';
 import { accessibilityFaults } from './browser.ts';
 import { isInView, readSession } from './reading.ts';
 
-async function start(files) {
+async function start(files, options) {
   const rig = await startServerRig();
   const repository = files && newRepository(files, rig.cwd);
   const session = await rig.open();
-  const { page } = await readSession(rig, session);
+  const { page } = await readSession(rig, session, options);
   await page.getByRole('button', { name: 'Changes' }).click();
   return { repository, session, page, panel: page.getByRole('complementary', { name: 'Changes' }) };
 }
@@ -35,6 +35,16 @@ test('follows the agent’s work, and quotes lines into the composer', async () 
   ]);
   for (const key of ['ArrowDown', 'Shift+ArrowDown', 'Enter']) await panel.getByRole('region').press(key);
   expect(await composer.inputValue()).toBe('a.ts:1\n```diff\n let a = 1;\n-let b = 2;\n```\n');
+});
+
+test('on a phone, two taps select lines, and quoting them goes back to the composer', async () => {
+  const phone = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
+  const { repository, page, panel } = await start({ 'a.txt': 'one\n' }, phone);
+  repository.write({ 'a.txt': 'one\ntwo\nthree\n' });
+  await panel.getByRole('button', { name: 'Refresh' }).tap();
+  for (const text of ['two', 'three', 'Quote']) await panel.getByText(text, { exact: true }).tap();
+  await panel.waitFor({ state: 'detached' });
+  expect(await page.locator(':focus').inputValue()).toBe('a.txt:2-3\n```diff\n+two\n+three\n```\n');
 });
 
 test('draws only what is in view of 2,000 files and of a 50,000-line diff', async () => {

@@ -5,6 +5,7 @@ import { DiffLines } from '../content/DiffLines.tsx';
 import { parseDiff } from '../content/diff.ts';
 import { Button } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
+import { useIsTouch } from '../ui/useMedia.ts';
 import { indexAfterKey } from './index-after-key.ts';
 import { quoteOf } from './quote.ts';
 
@@ -20,12 +21,13 @@ interface DiffViewProps {
   onQuote(text: string): void;
 }
 
-/** One file's diff. A click, a drag or the arrow keys select lines, and Shift extends the selection. */
+/** One file's diff. A click, a drag or the arrow keys select lines, and Shift or a second tap extends the selection. */
 export function DiffView({ path, patch, split, onQuote }: DiffViewProps) {
   const blocks = useMemo(() => parseDiff(patch), [patch]);
   const lines = useMemo(() => blocks.flatMap((block) => block.lines), [blocks]);
   const scroller = useRef<HTMLElement>(null);
   const list = useRef<VirtualizerHandle>(null);
+  const isTouch = useIsTouch();
   const pressedLine = useRef<number>(undefined);
   // A selection belongs to the patch that it was made in: after the next edit, other lines would be in its place.
   const [made, setMade] = useState<{ patch: string; anchor: number; head: number }>();
@@ -42,7 +44,7 @@ export function DiffView({ path, patch, split, onQuote }: DiffViewProps) {
   };
 
   const onMouseDown = (event: MouseEvent) => {
-    pressedLine.current = event.shiftKey && ends ? ends.anchor : lineAt(event.target);
+    pressedLine.current = (event.shiftKey || isTouch) && ends ? ends.anchor : lineAt(event.target);
     if (event.shiftKey) event.preventDefault();
   };
   const onMouseOver = ({ buttons, target }: MouseEvent) => {
