@@ -11,7 +11,7 @@ function settle(id: string) {
 }
 
 /** `crypto.randomUUID` is missing from a page that is served over plain HTTP. */
-function newId(): string {
+export function newId(): string {
   const digit = () => ((crypto.getRandomValues(new Uint8Array(1))[0] ?? 0) % 16).toString(16);
   return 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx'.replaceAll('x', digit);
 }

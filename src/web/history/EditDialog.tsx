@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { Attachment } from '../../protocol/messages.ts';
 import type { ItemOf } from '../../protocol/transcript-items.ts';
 import { draftOf } from '../composer/drafts.ts';
+import { newId } from '../composer/send.ts';
 import { api } from '../connection/api.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -21,7 +22,7 @@ async function copyAttachment({ id, name, mediaType }: Attachment, from: string,
 async function sendInFork(turn: TurnAddress, text: string, originals: Attachment[]) {
   const fork = await api.forkSession({ ...turn, at: 'before' });
   const message = { text, attachments: [] as Attachment[] };
-  const id = crypto.randomUUID();
+  const id = newId();
   try {
     message.attachments = await Promise.all(originals.map((each) => copyAttachment(each, turn.sessionId, fork.id)));
     await api.sendMessage({ sessionId: fork.id, id, ...message });
