@@ -21,12 +21,25 @@ const parts = {
       build({ input, platform, external, output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js' } });
     rmSync('dist/chunks', { recursive: true, force: true });
     await Promise.all([
-      bundle('node', { holdfast: 'src/cli/main.ts' }),
+      // The command is CommonJS, which Node loads in about two thirds of the time.
+      build({
+        input: { holdfast: 'src/cli/main.ts' },
+        platform: 'node',
+        external,
+        output: {
+          dir: 'dist',
+          format: 'cjs',
+          entryFileNames: '[name].cjs',
+          chunkFileNames: 'chunks/[name]-[hash].cjs',
+          comments: false,
+          strict: true,
+        },
+      }),
       bundle('node', { index: 'src/runtime/index.ts', testing: 'src/testing/index.ts', client: 'src/client/index.ts' }),
       bundle('node', { 'claude-history': 'src/agents/claude/history-worker.ts' }),
       bundle('node', { keeper: 'src/process/keeper.ts' }),
     ]);
-    chmodSync('dist/holdfast.js', 0o755);
+    chmodSync('dist/holdfast.cjs', 0o755);
   },
 
   async web() {

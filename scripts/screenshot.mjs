@@ -36,7 +36,7 @@ async function capture(address) {
 }
 
 const home = mkdtempSync(join(tmpdir(), 'holdfast-screenshot-'));
-const args = [inRepository('dist/holdfast.js'), 'serve', '--port', '0', '--data-dir', join(home, 'data')];
+const args = [inRepository('dist/holdfast.cjs'), 'serve', '--port', '0', '--data-dir', join(home, 'data')];
 const env = { HOME: home, TMPDIR: home, PATH: process.env.PATH };
 const server = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
 const exited = once(server, 'exit');

@@ -8,7 +8,7 @@ import { eventSchema } from '../src/protocol/events.ts';
 import { ROUTES } from '../src/protocol/routes.ts';
 
 function missingFrom(page, mentions) {
-  const text = readFileSync(join(import.meta.dirname, '../docs', page), 'utf8');
+  const text = readFileSync(join(import.meta.dirname, '../docs', page), 'utf8').replace(/ +/g, ' ');
   return mentions.filter((mention) => !text.includes(mention));
 }
 

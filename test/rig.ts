@@ -9,7 +9,7 @@ import { createSandbox } from './sandbox.ts';
 
 export * from './sandbox.ts';
 
-export const BIN = join(import.meta.dirname, '../dist/holdfast.js');
+export const BIN = join(import.meta.dirname, '../dist/holdfast.cjs');
 
 /** Opens a session in the sandbox's project, trusting it. */
 const opener =

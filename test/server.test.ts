@@ -73,8 +73,20 @@ test('its folder is private, and its environment is served only on the socket th
   expect(JSON.parse((await call('GET', '/api/environment', { socketPath })).raw).HOME).toBe(rig.home);
 });
 
+test('serves the page at its own paths, under its policy, and a missing file as missing', async () => {
+  const page = await call('GET', '/sessions/any', { headers: { authorization: '', range: 'bytes=9-1' } });
+  expect(page).toMatchObject({ status: 200, headers: { 'cache-control': 'no-cache' } });
+  expect(page.headers['content-security-policy']).toContain("default-src 'none'");
+  const code = await call('GET', /src="([^"]+)"/.exec(page.raw)[1], { headers: { 'accept-encoding': 'br' } });
+  expect(code.headers).toMatchObject({
+    'content-encoding': 'br',
+    'cache-control': expect.stringContaining('immutable'),
+  });
+  expect((await call('GET', '/assets/gone.js')).status).toBe(404);
+});
+
 test("serves no file from outside the page's folder", async () => {
-  for (const path of ['/../holdfast.js', '/assets/..%2f..%2fholdfast.js', '/%2e%2e/holdfast.js', '/%00', '/%']) {
+  for (const path of ['/../holdfast.cjs', '/assets/..%2f..%2fholdfast.cjs', '/%2e%2e/holdfast.cjs', '/%00', '/%']) {
     const { status, raw } = await call('GET', path);
     expect([status < 500, raw.includes('#!/usr/bin/env')], path).toEqual([true, false]);
   }
@@ -102,6 +114,7 @@ test('bad input is refused with its cause, and changes nothing', async () => {
     ['GET', `${base}/events?after=soon`, undefined, 400, 'Last-Event-ID'],
     ['GET', '/api/sessions/..%2f..%2ftoken/events', undefined, 404, 'session'],
     ['GET', `${base}/tasks/..%2f..%2ftoken/output`, undefined, 404, 'task'],
+    ['GET', '/api/sessions/%E0%A4', undefined, 400, 'sessionId: '],
     ['PUT', base, '{}', 404, 'no route'],
   ];
   for (const [method, path, body, status, cause] of cases) {

@@ -22,13 +22,13 @@ const program = new Command('holdfast')
   .addHelpText('after', EXAMPLES)
   .showHelpAfterError('Add --help to see what it takes.');
 
-leaveOnClosedPipe();
-const args = process.argv.slice(2);
-const { operands, unknown } = program.parseOptions(args);
-if (operands.length === 0 && unknown.length === 0) args.unshift('open');
-
-const named = VERBS.get(operands[0] ?? args[0] ?? '');
-for (const { register } of await Promise.all((named ? [named] : [...VERBS.values()]).map((load) => load()))) {
-  register(program);
+async function main(args: string[]): Promise<void> {
+  const { operands, unknown } = program.parseOptions(args);
+  if (operands.length === 0 && unknown.length === 0) args.unshift('open');
+  const named = VERBS.get(operands[0] ?? args[0] ?? '');
+  for (const load of named ? [named] : VERBS.values()) (await load()).register(program);
+  await program.parseAsync(args, { from: 'user' });
 }
-await program.parseAsync(args, { from: 'user' }).catch((error) => fail(program, error));
+
+leaveOnClosedPipe();
+main(process.argv.slice(2)).catch((error) => fail(program, error));

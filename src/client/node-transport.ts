@@ -1,8 +1,6 @@
+import http from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { Transport } from './transport.ts';
-
-// An import would touch the module's lazy exports, and so load all of fetch.
-const http = process.getBuiltinModule('node:http');
 
 /** Requests over node:http, which starts far sooner than fetch. Each gets a connection of its own from `connect`. */
 export const nodeTransport =

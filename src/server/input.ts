@@ -6,7 +6,7 @@ import { carriesBody, type Route } from '../protocol/routes.ts';
 
 type Fields = Record<string, unknown>;
 
-interface Parts {
+export interface RequestParts {
   incoming: IncomingMessage;
   params: Record<string, string>;
   query: Record<string, string>;
@@ -16,7 +16,7 @@ interface Parts {
 export async function readInput(
   route: Route,
   schema: z.ZodObject,
-  { incoming, params, query }: Parts,
+  { incoming, params, query }: RequestParts,
 ): Promise<Fields> {
   const typed = Object.entries(query).map(([name, text]) => [name, fromQuery(schema.shape[name], text)]);
   const body = carriesBody(route) ? await readJson(incoming) : {};

@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import type { HttpBindings } from '@hono/node-server';
-import { serveStatic } from '@hono/node-server/serve-static';
-import type { Hono } from 'hono';
+import sirv from 'sirv';
 
 /** Nothing in a reply can fetch or run anything, even if it were to reach the page as markup. */
 const CONTENT_SECURITY_POLICY = [
@@ -15,19 +13,27 @@ const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-export function servePage(app: Hono<{ Bindings: HttpBindings }>): void {
-  const root = join(dirname(createRequire(import.meta.url).resolve('#keeper')), 'web');
-  if (!existsSync(root)) return;
-  app.get('*', (context, next) => {
+const serveFile = sirv(join(dirname(createRequire(import.meta.url).resolve('#keeper')), 'web'), {
+  // Looks on disk for each request, so that a new build is served at once.
+  dev: true,
+  single: true,
+  ignores: '^/assets/',
+  brotli: true,
+  gzip: true,
+  setHeaders(response, path) {
     // Built files have their content's hash in their name.
-    const isImmutable = context.req.path.startsWith('/assets/');
-    context.header('cache-control', isImmutable ? 'public, max-age=31536000, immutable' : 'no-cache');
-    context.header('content-security-policy', CONTENT_SECURITY_POLICY);
-    context.header('referrer-policy', 'no-referrer');
-    context.header('x-content-type-options', 'nosniff');
-    return next();
-  });
-  app.get('*', serveStatic({ root, precompressed: true }));
-  app.get('/assets/*', (context) => context.text('Not found', 404, { 'cache-control': 'no-store' }));
-  app.get('*', serveStatic({ root, path: 'index.html' }));
+    response.setHeader(
+      'cache-control',
+      path.startsWith('/assets/') ? 'public, max-age=31536000, immutable' : 'no-cache',
+    );
+    response.setHeader('content-security-policy', CONTENT_SECURITY_POLICY);
+    response.setHeader('referrer-policy', 'no-referrer');
+    response.setHeader('x-content-type-options', 'nosniff');
+  },
+});
+
+export function servePage(incoming: IncomingMessage, response: ServerResponse): void {
+  // The files are small, and sirv throws on a range that runs backwards.
+  incoming.headers.range = undefined;
+  serveFile(incoming, response);
 }

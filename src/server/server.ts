@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { getRequestListener } from '@hono/node-server';
 import manifest from '../../package.json' with { type: 'json' };
 import { claude } from '../agents/claude/adapter.ts';
 import type { ServerApi } from '../protocol/api.ts';
@@ -77,7 +76,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
     const url = urlOf(port);
     const api = serverApi(runtime, hosts, { dataDir, url, access, demo, stop });
-    const listener = getRequestListener(createApp(api, access).fetch);
+    const listener = createApp(api, access);
     http.on('request', listener);
     publish(dataDir, { port, flags, pid: process.pid });
     door.open(listener, access);
