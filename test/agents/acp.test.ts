@@ -1,9 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { blockUntil, endedTurn, eventOf, logOf, startRuntimeRig } from '../rig.ts';
 
-const PUPPET = join(import.meta.dirname, 'puppet-acp-agent.mjs');
+const PUPPET = fileURLToPath(new URL('./puppet-acp-agent.mjs', import.meta.url));
 
 async function configure(rig, agents) {
   writeFileSync(join(rig.dataDir, 'config.json'), JSON.stringify({ agents }));
