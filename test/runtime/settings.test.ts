@@ -2,7 +2,7 @@ import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claude } from '../../src/runtime/index.ts';
-import { bash, blockUntil, endedTurn, eventOf, logOf, script, shell, startRuntimeRig } from '../rig.ts';
+import { bash, blockUntil, endedTurn, eventOf, logOf, script, shell, startRuntimeRig, write } from '../rig.ts';
 
 const MCP_SERVER = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
   const { id, method, params } = JSON.parse(line);
@@ -236,4 +236,16 @@ test("the agent's file tools cannot reach the data folder, whatever the mode", a
   const session = await rig.open({ permissionMode: 'acceptEdits' });
   await session.ask(script({ tool: 'Read', input: { file_path: join(rig.dataDir, 'token') } }));
   expect([(await eventOf(session, 'tool.ended')).result.failed, rig.modelHeard('open-sesame')]).toEqual([true, false]);
+});
+
+test('bypass mode takes a new process once, and from then on switches in place', async () => {
+  // As root, Claude Code allows the mode only with this variable.
+  const rig = await startRuntimeRig({ env: { IS_SANDBOX: '1' } });
+  const session = await rig.open();
+  const settings = { permissionMode: 'bypassPermissions' };
+  await session.ask(script(write(rig.path('unasked')), shell('sleep 612')), { settings });
+  const { pid } = await session.state();
+  expect((await session.set({ permissionMode: null })).inForce.permissionMode).toBe('default');
+  expect(await session.set(settings)).toMatchObject({ pid, inForce: settings, tasks: [{ kind: 'shell' }] });
+  expect(rig.exists('unasked')).toBe(true);
 });
