@@ -23,8 +23,9 @@ async function inGroups(count, size, make) {
 
 const stopTime = (session) =>
   timed(async () => {
-    await session.stopTask((await session.tasks())[0].id);
-    await session.until(({ tasks }) => tasks.length === 0);
+    const [{ id }] = await session.tasks();
+    await session.stopTask(id);
+    await session.until(({ tasks }) => tasks[0]?.id !== id);
   });
 
 test('30 real agents, each with a task, five of them streaming', async () => {
@@ -40,8 +41,8 @@ test('30 real agents, each with a task, five of them streaming', async () => {
     for (const session of some) times.push(await stopTime(session));
     return `${figure(median(times))} ms, ${figure(Math.max(...times))} ms at worst`;
   };
-  const quiet = await stops(sessions.slice(25));
-  for (const session of sessions.slice(25)) await session.ask(script(shell('sleep 3600')));
+  for (const session of sessions.slice(20)) await session.ask(script(shell('sleep 3600')));
+  const quiet = await stops(sessions.slice(20));
   for (const session of sessions.slice(0, 5)) await session.send(script({ words: 100_000, everyMs: 5 }));
   const streaming = await cpuShare(rig.server.pid);
   expect((await rig.client.sessions()).filter(({ tasks }) => tasks.length === 1)).toHaveLength(30);

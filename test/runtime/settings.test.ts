@@ -249,3 +249,17 @@ test('bypass mode takes a new process once, and from then on switches in place',
   expect(await session.set(settings)).toMatchObject({ pid, inForce: settings, tasks: [{ kind: 'shell' }] });
   expect(rig.exists('unasked')).toBe(true);
 });
+
+test('the folder changes only between turns, and that does not block sending all settings again', async () => {
+  const { rig, session, pid } = await withWork({ runtime: { answerTimeoutMs: 2500 } });
+  await session.send(script({ say: 'busy', gate: 'never' }));
+  await eventOf(session, 'text.delta', ({ text }) => text === 'busy');
+  mkdirSync(rig.path('inner'));
+  await expect(session.set({ cwd: rig.path('inner') })).rejects.toThrow(
+    /refused the change of cwd.*turn is in progress/,
+  );
+  process.kill(pid, 'SIGSTOP');
+  await expect(session.set({ model: 'haiku' })).rejects.toMatchObject({ code: 'agent_timeout' });
+  process.kill(pid, 'SIGCONT');
+  expect((await session.set({ model: 'sonnet' })).settings).toEqual({ cwd: rig.cwd, model: 'sonnet' });
+});

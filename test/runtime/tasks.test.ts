@@ -201,3 +201,13 @@ test('serves the last MiB of a flood of output, also after the agent is gone, an
   expect((await rig.api.getTaskOutput({ sessionId: session.id, taskId, after: end })).text).toBe('');
   expect(JSON.stringify(await logOf(rig.runtime.session(session.id))).length).toBeLessThan(20_000);
 });
+
+test('a monitor outlasts /clear, and its output stays readable', async () => {
+  const rig = await startRuntimeRig();
+  const session = await rig.open();
+  await session.ask(script(monitor(`${blockUntil('go')}; echo seen; sleep 613`)));
+  await session.ask('/clear');
+  rig.touch('go');
+  await endedTurn(session, 'task');
+  expect(await session.taskOutput((await session.tasks())[0].id)).toContain('seen');
+});

@@ -44,6 +44,10 @@ export interface Memory {
   outputFiles: Record<string, string>;
   /** The permission mode that Holdfast last set or heard of. */
   mode?: string;
+  /** The working folder, unless a change of it is unanswered. */
+  folder?: string;
+  /** The ids that this process's conversation has had. Its tasks' files are kept under one of them. */
+  conversations: string[];
   /** What each listed schedule will say to the agent. */
   schedulePrompts: Record<string, string>;
   /** Those that the agent saved in the project, which its list of schedules leaves out. */
@@ -77,6 +81,7 @@ export const newMemory = (last?: Memory): Memory => ({
   announced: [],
   endedRuns: [],
   outputFiles: {},
+  conversations: [],
   schedulePrompts: {},
   durableSchedules: [],
   cancelledSchedules: last?.cancelledSchedules ?? {},

@@ -133,9 +133,8 @@ export function outputFileOf({ memory, state }: ClaudeLink, taskId: string): str
   if ((byId(state.tasks, taskId) ?? byId(state.endedTasks, taskId))?.kind === 'subagent') return undefined;
   const named = memory.outputFiles[taskId];
   const root = join(memory.launch.tempFolder ?? '/tmp', `claude-${process.getuid?.()}`);
-  if (named || !state.conversation || !existsSync(root)) return named;
-  const tail = join(state.conversation, 'tasks', `${taskId}.output`);
+  if (named || !existsSync(root)) return named;
   return readdirSync(root)
-    .map((project) => join(root, project, tail))
+    .flatMap((project) => memory.conversations.map((id) => join(root, project, id, 'tasks', `${taskId}.output`)))
     .find((path) => existsSync(path));
 }

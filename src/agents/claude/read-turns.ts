@@ -29,6 +29,7 @@ export function turnReaders(
     },
 
     init({ session_id }) {
+      if (!link.memory.conversations.includes(session_id)) link.memory.conversations.push(session_id);
       // A conversation can be resumed only once something has been said in it.
       if (link.state.turn) link.emit({ type: 'conversation.changed', conversation: session_id });
     },

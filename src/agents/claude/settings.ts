@@ -82,7 +82,7 @@ export async function applySetting(
     case 'mcpServers':
       return setMcpServers(link, control, settings.mcpServers ?? {});
     case 'cwd':
-      return setFolder(control, settings.cwd);
+      return setFolder(link, control, settings.cwd);
   }
 }
 
@@ -119,7 +119,12 @@ async function setMcpServers(link: ClaudeLink, control: Control, given: Record<s
 }
 
 /** The runtime has already checked that the user trusts the folder. */
-async function setFolder(control: Control, path: string): Promise<void> {
+async function setFolder(link: ClaudeLink, control: Control, path: string): Promise<void> {
+  const remember = (folder?: string) => link.step(() => Object.assign(link.memory, { folder }));
+  const before = link.memory.folder;
+  // During a turn Claude Code refuses the call, even for the folder that it is in.
+  if (before === path) return;
+  remember(undefined);
   const outcome = z.object({
     status: z.string(),
     directory: z.string().optional(),
@@ -132,5 +137,6 @@ async function setFolder(control: Control, path: string): Promise<void> {
       await control.call({ subtype: 'set_cwd', path, trust_accepted: true, trusted_directory: answer.directory }),
     );
   }
+  remember(answer.status === 'ok' ? path : before);
   if (answer.status !== 'ok') throw new Error(answer.message ?? answer.reason ?? answer.status);
 }

@@ -36,6 +36,7 @@ export async function start(link: ClaudeLink, control: Control, context: LaunchC
     link.offer(offerOf(handshake));
     link.memory.mode = handshake.current_permission_mode;
     link.memory.launch.shellTimeoutMs = timeoutMs < NO_TIMEOUT_MS ? timeoutMs : undefined;
+    link.memory.folder = settings.cwd;
     link.memory.launch.defaults = known.applied;
     link.memory.launch.configFolder = configFolderOf(context);
   });
