@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
-import { Journal } from '../src/runtime/journal.ts';
+import { Journal } from '../src/runtime/session/journal.ts';
 import { Store } from '../src/store/store.ts';
 
 const TOPICS = ['parser', 'cache', 'login form', 'migration', 'retry loop', 'date picker', 'build script'];

@@ -1,7 +1,7 @@
 import type { Adapter, Environment } from '../agents/adapter.ts';
 import type { Store } from '../store/store.ts';
+import type { Pool } from './agent/pool.ts';
 import type { Feed } from './feed.ts';
-import type { Pool } from './pool.ts';
 
 /** What all the sessions of one runtime share. */
 export interface Context {

@@ -1,14 +1,14 @@
 import type { Input } from '../protocol/api.ts';
 import { HoldfastError } from '../protocol/errors.ts';
 import { createWorktree } from '../workspace/worktrees.ts';
-import { findAdapter } from './agent-list.ts';
-import { adoptEnvironment } from './environment.ts';
+import { findAdapter } from './agent/agent-list.ts';
+import { adoptEnvironment } from './agent/environment.ts';
 import { trustedFolder } from './folders.ts';
-import type { LiveSession } from './live-session.ts';
-import { noteOrigin } from './origins.ts';
+import { noteOrigin } from './history/origins.ts';
+import type { LiveSession } from './session/live-session.ts';
 import type { Sessions } from './sessions.ts';
-import { planChange } from './settings-change.ts';
-import { prepare } from './settings-commands.ts';
+import { planChange } from './settings/settings-change.ts';
+import { prepare } from './settings/settings-commands.ts';
 
 export async function createSession(sessions: Sessions, input: Input<'createSession'>): Promise<LiveSession> {
   const { context } = sessions;

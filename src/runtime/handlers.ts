@@ -2,22 +2,22 @@ import { readFile } from 'node:fs/promises';
 import type { Input, Output, RuntimeOperationName } from '../protocol/api.ts';
 import { HoldfastError } from '../protocol/errors.ts';
 import { diffFile, listChanges } from '../workspace/changes.ts';
-import type { AgentList } from './agent-list.ts';
-import { addAttachment, attachmentPath } from './attachments.ts';
+import type { AgentList } from './agent/agent-list.ts';
 import { createSession } from './creating.ts';
 import { describeFolder, trustedFolder } from './folders.ts';
-import { forkSession } from './forking.ts';
-import { importConversation, listConversations } from './importing.ts';
-import type { LiveSession } from './live-session.ts';
-import { originIn } from './origins.ts';
-import { readLog, readTaskOutput } from './reading.ts';
-import { answerRequest } from './requests.ts';
-import { rewindFiles } from './rewinding.ts';
-import { contentOf, editMessage, removeMessage, sendMessage, sendMessageNow } from './sending.ts';
+import { forkSession } from './history/forking.ts';
+import { importConversation, listConversations } from './history/importing.ts';
+import { originIn } from './history/origins.ts';
+import { rewindFiles } from './history/rewinding.ts';
+import { handOver } from './history/terminal.ts';
+import { addAttachment, attachmentPath } from './session/attachments.ts';
+import type { LiveSession } from './session/live-session.ts';
+import { readLog, readTaskOutput } from './session/reading.ts';
+import { answerRequest } from './session/requests.ts';
+import { contentOf, editMessage, removeMessage, sendMessage, sendMessageNow } from './session/sending.ts';
+import { interrupt, stop, stopTask } from './session/stopping.ts';
 import type { Sessions } from './sessions.ts';
-import { changeSettings, prepare, setPending } from './settings-commands.ts';
-import { interrupt, stop, stopTask } from './stopping.ts';
-import { handOver } from './terminal.ts';
+import { changeSettings, prepare, setPending } from './settings/settings-commands.ts';
 import { removeWorktreeOf } from './worktrees.ts';
 
 export type Handlers = {
@@ -90,7 +90,9 @@ export function handlersFor(sessions: Sessions, agents: AgentList): Handlers {
       turns: messageId ? store.turns.ofMessage(messageId) : store.turns.page(before),
     })),
     getLog: query(readLog),
-    exportSession: query(async (session, input) => (await import('./exporting.ts')).exportSession(session, input)),
+    exportSession: query(async (session, input) =>
+      (await import('./history/exporting.ts')).exportSession(session, input),
+    ),
     search: async ({ q }) => ({ results: await context.store.index.search(q) }),
     forkSession: query(async (session, input) => (await forkSession(sessions, session, input)).snapshot()),
     rewindFiles: query(rewindFiles),

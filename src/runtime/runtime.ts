@@ -11,13 +11,13 @@ import { parseInput } from '../protocol/parse.ts';
 import { type Sessions as SessionEntries, sessionsOf } from '../protocol/session-handle.ts';
 import { lockFolder } from '../store/folder-lock.ts';
 import { Store } from '../store/store.ts';
-import { AgentList } from './agent-list.ts';
+import { AgentList } from './agent/agent-list.ts';
+import { cleanEnvironment } from './agent/environment.ts';
+import { Pool } from './agent/pool.ts';
 import type { Context } from './context.ts';
-import { cleanEnvironment } from './environment.ts';
 import { Feed } from './feed.ts';
 import { type Handlers, handlersFor } from './handlers.ts';
-import { Pool } from './pool.ts';
-import { followEvents } from './reading.ts';
+import { followEvents } from './session/reading.ts';
 import { Sessions } from './sessions.ts';
 import { onDisk } from './storage.ts';
 

@@ -5,16 +5,16 @@ import { HoldfastError } from '../protocol/errors.ts';
 import type { Settings } from '../protocol/settings.ts';
 import { hideSecrets } from '../protocol/settings-patch.ts';
 import { hasWork } from '../protocol/status.ts';
-import { removeSharedCopies } from './attachments.ts';
+import { recover, removeEndedRuns } from './agent/recovery.ts';
 import type { Context } from './context.ts';
-import { Duties } from './duties.ts';
-import { Journal } from './journal.ts';
-import { recordLeftoverEnd } from './leftovers.ts';
-import { LiveSession } from './live-session.ts';
-import { ProcessWatcher } from './process-watcher.ts';
-import { recover, removeEndedRuns } from './recovery.ts';
-import { secretsOf } from './settings-change.ts';
-import { holdQueue } from './stopping.ts';
+import { recordLeftoverEnd } from './leftovers/leftovers.ts';
+import { ProcessWatcher } from './leftovers/process-watcher.ts';
+import { removeSharedCopies } from './session/attachments.ts';
+import { Duties } from './session/duties.ts';
+import { Journal } from './session/journal.ts';
+import { LiveSession } from './session/live-session.ts';
+import { holdQueue } from './session/stopping.ts';
+import { secretsOf } from './settings/settings-change.ts';
 import { keepUp } from './upkeep.ts';
 
 /** The sessions of one runtime, from their creation to their deletion. Each is loaded when first needed. */

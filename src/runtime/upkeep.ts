@@ -1,6 +1,6 @@
 import type { SessionEvent } from '../protocol/events.ts';
-import type { LiveSession } from './live-session.ts';
-import { noteOrigin } from './origins.ts';
+import { noteOrigin } from './history/origins.ts';
+import type { LiveSession } from './session/live-session.ts';
 
 /** Lets whoever waits for a turn's end hear of it first. */
 const INDEX_DELAY_MS = 500;

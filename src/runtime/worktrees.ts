@@ -3,10 +3,10 @@ import { join, relative } from 'node:path';
 import { HoldfastError } from '../protocol/errors.ts';
 import type { SessionState, Worktree } from '../protocol/session.ts';
 import { assertNothingToLose, removeWorktree } from '../workspace/worktrees.ts';
-import type { LiveSession } from './live-session.ts';
-import { parkOrRefuse } from './pool.ts';
+import { parkOrRefuse } from './agent/pool.ts';
+import type { LiveSession } from './session/live-session.ts';
 import type { Sessions } from './sessions.ts';
-import { recordChange } from './switching.ts';
+import { recordChange } from './settings/switching.ts';
 
 const worksIn = ({ settings }: SessionState, { path }: Worktree) => `${settings.cwd}/`.startsWith(`${path}/`);
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Journal } from '../runtime/journal.ts';
+import { Journal } from '../runtime/session/journal.ts';
 import { Database } from './database.ts';
 import { Store } from './store.ts';
 

@@ -7,10 +7,10 @@ import { afterAll, expect, test } from 'vitest';
 import { eventSchema } from '../../src/protocol/events.ts';
 import { fold } from '../../src/protocol/fold.ts';
 import { advance, statusOf, toSession } from '../../src/protocol/status.ts';
+import { SessionLink } from '../../src/runtime/agent/link.ts';
+import { closeWhatWasOpen } from '../../src/runtime/agent/process-end.ts';
 import { claude } from '../../src/runtime/index.ts';
-import { Journal } from '../../src/runtime/journal.ts';
-import { SessionLink } from '../../src/runtime/link.ts';
-import { closeWhatWasOpen } from '../../src/runtime/process-end.ts';
+import { Journal } from '../../src/runtime/session/journal.ts';
 import { Store } from '../../src/store/store.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'holdfast-invariants-'));

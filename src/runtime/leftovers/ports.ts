@@ -1,0 +1,34 @@
+import { platform } from '../../process/platform.ts';
+import { type OwnProcess, withDescendants } from '../../process/trees.ts';
+import type { Task } from '../../protocol/tasks.ts';
+import { leftoverId, type Tree } from './leftovers.ts';
+
+/** Shells requote a command, so only its letters and digits are compared. */
+const essence = (command: string) => command.replaceAll(/[^\p{L}\p{N}]/gu, '');
+
+/** The processes of each task. Agents do not name them, so a command's are found by its command line. */
+export function processesByTask(tasks: Task[], underAgent: OwnProcess[], strays: Tree[]): Map<string, OwnProcess[]> {
+  const found = new Map<string, OwnProcess[]>();
+  const unclaimed = new Map(underAgent.map((entry) => [entry, essence(entry.commandLine)]));
+  // Longest first, since one command may contain another.
+  for (const { id, kind, command = '' } of tasks.toSorted(
+    (one, other) => (other.command?.length ?? 0) - (one.command?.length ?? 0),
+  )) {
+    const sought = essence(command);
+    const root =
+      kind === 'process' || !sought ? undefined : [...unclaimed].find(([, line]) => line.includes(sought))?.[0];
+    const tree = root
+      ? withDescendants([root], underAgent)
+      : strays.find((stray) => stray.some((entry) => leftoverId(entry) === id));
+    for (const entry of tree ?? []) unclaimed.delete(entry);
+    found.set(id, tree ?? []);
+  }
+  return found;
+}
+
+export function portsByTask(processes: Map<string, OwnProcess[]>): Map<string, number[]> {
+  const ports = platform.listeningPorts([...processes.values()].flat().map(({ pid }) => pid));
+  const portsOf = (tree: OwnProcess[]) =>
+    [...new Set(tree.flatMap(({ pid }) => ports.get(pid) ?? []))].sort((a, b) => a - b);
+  return new Map([...processes].map(([taskId, tree]) => [taskId, portsOf(tree)]));
+}
