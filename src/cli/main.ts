@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { DATA_DIR_VARIABLE } from '../process/marker.ts';
 import { fail, leaveOnClosedPipe } from './output.ts';
 import { VERBS } from './verbs.ts';
 
@@ -16,7 +17,7 @@ Examples:
 const program = new Command('holdfast')
   .description('Run coding agents whose background work is never lost.')
   .version(manifest.version)
-  .addOption(new Option('--data-dir <folder>', 'where sessions are kept').env('HOLDFAST_DATA_DIR'))
+  .addOption(new Option('--data-dir <folder>', 'where sessions are kept').env(DATA_DIR_VARIABLE))
   .option('--json', 'print JSON; a stream prints one value a line')
   .configureHelp({ showGlobalOptions: true })
   .addHelpText('after', EXAMPLES)

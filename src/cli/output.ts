@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import type { Command } from 'commander';
 import { HoldfastError } from '../protocol/errors.ts';
-import { plain, plainLine, spelledOut } from './plain.ts';
+import { clipped, plain, plainLine, spelledOut } from './plain.ts';
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
@@ -38,10 +38,12 @@ export function write(text: string): void {
   process.stdout.write(plain(text));
 }
 
+const NARROWEST_CLIP = 12;
+
 type Cell = string | [text: string, style: Style | undefined];
 
-/** Aligns every column but the last. A column that no row fills is left out. */
-export function printTable(headings: string[], rows: Cell[][]): void {
+/** Aligns every column but the last, which `clip` cuts to fit a terminal. A column that no row fills is left out. */
+export function printTable(headings: string[], rows: Cell[][], { clip = false } = {}): void {
   const cells = [headings.map((heading): Cell => [heading, 'dim']), ...rows].map((row) =>
     row.map((cell) =>
       typeof cell === 'string' ? { text: plainLine(cell) } : { text: plainLine(cell[0]), style: cell[1] },
@@ -50,10 +52,12 @@ export function printTable(headings: string[], rows: Cell[][]): void {
   const columns = headings
     .map((_, index) => ({ index, width: cells.reduce((most, row) => Math.max(most, row[index]?.text.length ?? 0), 0) }))
     .filter(({ index }) => cells.some((row, line) => line > 0 && row[index]?.text));
+  const used = columns.slice(0, -1).reduce((sum, { width }) => sum + width + 2, 0);
+  const room = clip && process.stdout.columns ? Math.max(NARROWEST_CLIP, process.stdout.columns - used) : Infinity;
   const lines = cells.map((row) =>
     columns.map(({ index, width }, place) => {
       const { text = '', style } = row[index] ?? {};
-      return paint(style, place === columns.length - 1 ? text : text.padEnd(width));
+      return paint(style, place === columns.length - 1 ? clipped(text, room) : text.padEnd(width));
     }),
   );
   process.stdout.write(`${lines.map((line) => line.join('  ').trimEnd()).join('\n')}\n`);

@@ -13,5 +13,8 @@ export const plain = (text: string): string =>
 
 export const plainLine = (text: string): string => plain(text).replace(/\s+/g, ' ').trim();
 
-/** The same with nothing dropped, for JSON and for what a person is asked to approve. */
+export const clipped = (text: string, longest: number): string =>
+  text.length > longest ? `${text.slice(0, longest - 1).replace(/\p{Surrogate}$/u, '')}…` : text;
+
+/** Safe text with nothing dropped, for JSON and for what a person is asked to approve. */
 export const spelledOut = (text: string): string => text.replace(UNSAFE, escaped);

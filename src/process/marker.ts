@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 
 export const MARKER_VARIABLE = 'HOLDFAST_AGENT';
+/** Set beside the marker, so that a `holdfast` that an agent runs finds the agent's own server. */
+export const DATA_DIR_VARIABLE = 'HOLDFAST_DATA_DIR';
 
 /** Inherited by all that an agent starts. It says whose a process is, even when no database can be read. */
 export interface Marker {

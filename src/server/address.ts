@@ -8,6 +8,8 @@ export interface Address {
   pid: number | null;
   /** Those of `holdfast serve`, but for the port and the data folder. They outlast a crash and a restart alone. */
   flags?: string[];
+  /** The agents were ended too, so nothing is worth waiting for. */
+  isDown?: boolean;
 }
 
 export const urlOf = (port: number): string => `http://127.0.0.1:${port}`;

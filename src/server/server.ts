@@ -56,7 +56,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const stop: RunningServer['stop'] = (agents) => {
       stopping ??= (async () => {
         // Before the lock is released: after that, the address is the next server's to write.
-        publish(dataDir, { port, pid: null, flags: agents === 'leave' ? flags : undefined });
+        publish(dataDir, { port, pid: null, flags: agents === 'leave' ? flags : undefined, isDown: agents === 'end' });
         door.close();
         try {
           hosts?.close();

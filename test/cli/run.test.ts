@@ -45,6 +45,14 @@ test('Ctrl-C leaves the work running, and says so', async () => {
   expect(await rig.client.sessions()).toMatchObject([{ status: 'background', tasks: [{ title: 'the build' }] }]);
 });
 
+test('fails at once when `down` ends its work', async () => {
+  const rig = await startCliRig();
+  const run = rig.begin(['run', '--trust', script(shell(blockUntil('never')))]);
+  await run.shows('Waiting on');
+  await rig.output('down');
+  expect(await run.done).toMatchObject({ code: 1, stderr: expect.stringContaining('was shut down') });
+});
+
 test('fails with a failed turn, and when the agent dies under its work', async () => {
   const rig = await startCliRig();
   const failed = await rig.holdfast(

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync, statSyn
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { bash, blockUntil, eventually, script, shell, startBareRig, startCliRig } from './cli.ts';
+import { BIN, bash, blockUntil, eventually, script, shell, startBareRig, startCliRig } from './cli.ts';
 
 const environmentOf = (pid) => readFileSync(`/proc/${pid}/environ`, 'utf8');
 
@@ -87,7 +87,7 @@ test('a browser is opened from a terminal alone, with a code that is not the tok
 test("an agent restarts the server and carries on; the new one has the old one's port, flags and environment", async () => {
   const rig = await startCliRig({ flags: ['--idle-timeout', '500'] });
   const session = await rig.open({ env: { SESSION_SECRET: 'hush' } });
-  const restart = bash(`${rig.commandLine('restart')} > said`);
+  const restart = bash(`'${process.execPath}' '${BIN}' restart > said`);
   const turn = await session.ask(script(shell(blockUntil('never'), 'watcher'), restart, { say: 'Still here' }));
   expect(turn).toMatchObject({ status: 'completed', text: 'Still here' });
   expect(rig.read('said')).toContain(`Restarted at ${rig.url}.`);

@@ -165,3 +165,17 @@ test('the command line adds, lists and removes a host', async () => {
   await holdfast('hosts', 'rm', 'box');
   expect(JSON.parse((await holdfast('hosts', 'ls', '--json')).stdout)).toEqual({ hosts: [] });
 });
+
+test('the command line runs, lists and stops work on a host', async () => {
+  const { rig, dev, holdfast } = await start('dev');
+  await holdfast('hosts', 'add', 'dev', 'dev');
+  await expect(holdfast('run', '--host', 'dev', 'hello')).rejects.toThrow('--cwd');
+  const there = ['--host', 'dev', '--cwd', dev.cwd, '--trust', '--title', 'far'];
+  expect((await holdfast('run', ...there, 'hello')).stdout).toBe('ECHO hello\n');
+  await holdfast('send', 'far', script(shell(blockUntil('never'), 'watcher')));
+  await expect.poll(async () => (await holdfast('ls')).stdout).toMatch(/background +1 +claude +dev .* far/);
+  expect((await holdfast('tasks')).stdout).toMatch(/dev .* watcher/);
+  await holdfast('stop', 'far', 'watcher');
+  await holdfast('wait', 'far');
+  expect([dev.modelHeard('hello'), rig.modelHeard('hello')]).toEqual([true, false]);
+});

@@ -5,6 +5,7 @@ import type { SessionEvent } from '../../protocol/events.ts';
 import { plural } from '../../protocol/format.ts';
 import type { Session } from '../../protocol/session.ts';
 import { advance, agentTasks } from '../../protocol/status.ts';
+import { readAddress } from '../../server/address.ts';
 import { suggest } from '../data-dir.ts';
 import { shortId, type Target } from '../naming.ts';
 import { printJson, tell, wantsJson } from '../output.ts';
@@ -68,12 +69,14 @@ export async function follow(target: Target, following: Following): Promise<Sess
 /** Outlasts a restart of the server, but does not wait for ever for one that is gone. */
 async function* eventsOf({ server, session }: Target, screen: Screen, comeBack: string, signal?: AbortSignal) {
   const gone = new AbortController();
+  const isDown = () => readAddress(server.dataDir)?.isDown;
   let patience: NodeJS.Timeout | undefined;
   const onConnection = (connected: boolean) => {
     if (connected) {
       clearTimeout(patience);
       patience = undefined;
-    } else if (!patience) {
+    } else if (isDown()) gone.abort();
+    else if (!patience) {
       screen.note('· The connection dropped. Trying again…');
       patience = setTimeout(() => gone.abort(), RECONNECT_FOR_MS).unref();
     }
@@ -81,9 +84,9 @@ async function* eventsOf({ server, session }: Target, screen: Screen, comeBack: 
   signal?.addEventListener('abort', () => gone.abort());
   const { api } = createClient({ token: server.token, transport: nodeTransport(server.connect), onConnection });
   yield* api.events({ sessionId: session.id, after: session.lastEventId }, { signal: gone.signal });
-  if (gone.signal.aborted && !signal?.aborted) {
-    throw new HoldfastError('unreachable', `The session cannot be reached. Its work goes on, and ${comeBack}.`);
-  }
+  if (!gone.signal.aborted || signal?.aborted) return;
+  if (isDown()) throw new HoldfastError('unreachable', 'Holdfast was shut down, and all its work was ended.');
+  throw new HoldfastError('unreachable', `The session cannot be reached. Its work goes on, and ${comeBack}.`);
 }
 
 export function describeTasks(session: Session): string {

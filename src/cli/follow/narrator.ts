@@ -2,12 +2,12 @@ import type { SessionEvent } from '../../protocol/events.ts';
 import { formatCost, plural } from '../../protocol/format.ts';
 import type { Task } from '../../protocol/tasks.ts';
 import { describeSettings, describeTaskState } from '../../protocol/transcript-wording.ts';
-import { plainLine } from '../plain.ts';
+import { clipped, plainLine } from '../plain.ts';
 import type { Screen } from './screen.ts';
 
 const LONGEST_NOTE = 200;
 
-const brief = (text: string) => plainLine(text.slice(0, LONGEST_NOTE)) + (text.length > LONGEST_NOTE ? '…' : '');
+const brief = (text: string) => plainLine(clipped(text, LONGEST_NOTE));
 
 /** Tells a session's events as they pass. A message in `known` is the caller's own, and is not repeated. */
 export function narrator(screen: Screen, earlier: Task[], known?: string): (event: SessionEvent) => void {
@@ -30,7 +30,7 @@ export function narrator(screen: Screen, earlier: Task[], known?: string): (even
         const { id, name, command, title } = event.tool;
         if (event.taskId || event.parentToolId || openTools.has(id)) return;
         openTools.add(id);
-        return screen.note(`· ${name}: ${brief(command ?? title)}`);
+        return screen.note(`· ${brief(title === name && !command ? name : `${name}: ${command ?? title}`)}`);
       }
       case 'tool.ended':
         if (openTools.delete(event.toolId) && event.result.failed)

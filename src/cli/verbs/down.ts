@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { ownerOf } from '../../process/marker.ts';
 import { endProcesses, ownProcesses } from '../../process/trees.ts';
 import { HoldfastError } from '../../protocol/errors.ts';
+import { readAddress, writeAddress } from '../../server/address.ts';
 import { dataDirOf } from '../data-dir.ts';
 import { findServer } from '../local-server.ts';
 import { report, tell } from '../output.ts';
@@ -39,7 +40,13 @@ async function closeFolder(dataDir: string): Promise<void> {
       if (server) await server.client.api.shutDown({ agents: 'end' });
       else {
         const { createRuntime } = await import('../../runtime/runtime.ts');
-        await (await createRuntime({ dataDir, onError: () => {} })).close({ agents: 'end' });
+        const runtime = await createRuntime({ dataDir, onError: () => {} });
+        try {
+          const last = readAddress(dataDir);
+          if (last) writeAddress(dataDir, { port: last.port, pid: null, isDown: true });
+        } finally {
+          await runtime.close({ agents: 'end' });
+        }
       }
       return;
     } catch (cause) {

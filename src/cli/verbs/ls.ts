@@ -41,6 +41,7 @@ export function register(program: Command): void {
             folderOf(session),
             session.title || '(untitled)',
           ]),
+          { clip: true },
         );
       });
     });

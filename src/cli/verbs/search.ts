@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { clientFor } from '../local-server.ts';
 import { shortId } from '../naming.ts';
 import { printTable, report, tell } from '../output.ts';
+import { clipped } from '../plain.ts';
 
 const LONGEST_TITLE = 30;
 
@@ -20,7 +21,7 @@ export function register(program: Command): void {
           ['SESSION', 'HOST', 'TITLE', 'FROM', 'TEXT'],
           results.map(({ sessionId, role, snippet }) => {
             const { host = '', title = '' } = byId.get(sessionId) ?? {};
-            return [shortId({ id: sessionId }), host, title.slice(0, LONGEST_TITLE), [role, 'dim'], snippet.join('')];
+            return [shortId({ id: sessionId }), host, clipped(title, LONGEST_TITLE), [role, 'dim'], snippet.join('')];
           }),
         );
       });

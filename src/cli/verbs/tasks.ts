@@ -6,8 +6,6 @@ import { clientFor } from '../local-server.ts';
 import { pick, shortId } from '../naming.ts';
 import { printTable, report, tell } from '../output.ts';
 
-const LONGEST_COMMAND = 60;
-
 export function register(program: Command): void {
   program
     .command('tasks')
@@ -34,8 +32,9 @@ export function register(program: Command): void {
             task.kind,
             stateOf(task),
             task.title,
-            [task.command?.slice(0, process.stdout.isTTY ? LONGEST_COMMAND : undefined) ?? '', 'dim'],
+            [task.command ?? '', 'dim'],
           ]),
+          { clip: true },
         );
       });
     });

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { startDetached } from '../../process/detached.ts';
-import { formatMarker, MARKER_VARIABLE } from '../../process/marker.ts';
+import { DATA_DIR_VARIABLE, formatMarker, MARKER_VARIABLE } from '../../process/marker.ts';
 import { HoldfastError, messageOf } from '../../protocol/errors.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import { hideSecrets } from '../../protocol/settings-patch.ts';
@@ -60,7 +60,12 @@ async function launchOnce(session: LiveSession, settings: Settings): Promise<voi
       journal.records.set('run', { id: runId, position: 0, posted: 0, phase: 'starting', launchedWith });
       journal.records.set('memory', adapter.newMemory(journal.records.get('memory') ?? undefined));
     });
-    const program = { command, args, cwd, env: { ...env, [MARKER_VARIABLE]: marker } };
+    const program = {
+      command,
+      args,
+      cwd,
+      env: { ...env, [MARKER_VARIABLE]: marker, [DATA_DIR_VARIABLE]: session.context.dataDir },
+    };
     const started = await startDetached(runFolder(context, runId), program).catch((cause: unknown) => ({ cause }));
     const process = await AgentProcess.connect(session);
     session.process = process;
