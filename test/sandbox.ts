@@ -59,11 +59,17 @@ export async function createSandbox(
   const { PATH, ...scripted } = scriptedEnvironment(model.url, home);
   const bins = join(import.meta.dirname, '../node_modules/.bin');
 
-  /** The pids of this sandbox's processes, known by its HOME, whose command line holds `text`. */
+  /** The pids of this sandbox's processes, known by a HOME within it, whose command line holds `text`. */
   const processes = (text = '') =>
     readdirSync('/proc')
       .map(Number)
-      .filter((pid) => pid && procFile(pid, 'environ').split('\0').includes(`HOME=${home}`))
+      .filter(
+        (pid) =>
+          pid &&
+          procFile(pid, 'environ')
+            .split('\0')
+            .some((variable) => variable.startsWith(`HOME=${root}/`)),
+      )
       .filter((pid) => procFile(pid, 'cmdline').replaceAll('\0', ' ').includes(text));
 
   onEnd(async () => {
