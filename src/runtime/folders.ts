@@ -7,7 +7,7 @@ import type { Folder } from '../protocol/workspace.ts';
 import type { Context } from './context.ts';
 
 /** The real path of a folder as a person typed it. Trust follows real paths, so that a link cannot borrow it. */
-export function resolveFolder({ env }: Context, typed: string): string {
+function resolveFolder({ env }: Context, typed: string): string {
   const path = typed.replace(/^~(?=\/|$)/, () => env.HOME ?? homedir());
   if (!isAbsolute(path)) throw new HoldfastError('invalid_request', `cwd: "${typed}" must be an absolute path`);
   try {

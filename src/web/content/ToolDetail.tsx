@@ -8,7 +8,7 @@ import { revealHidden } from './hidden-characters.ts';
 const TODO_ICONS = { pending: CircleDashed, in_progress: CircleDot, completed: CircleCheck };
 const TODO_LABELS = { pending: 'To do', in_progress: 'In progress', completed: 'Done' };
 
-export function TodoList({ todos }: { todos: Todo[] }) {
+function TodoList({ todos }: { todos: Todo[] }) {
   return (
     <ul className="todos">
       {todos.map(({ text, status }, index) => {
