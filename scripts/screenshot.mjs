@@ -28,6 +28,7 @@ async function capture(address) {
     await page.getByRole('button', { name: 'Allow once' }).click();
     await page.getByText('even if you restart Holdfast').waitFor();
     await page.getByRole('button', { name: 'Stop reply' }).waitFor({ state: 'hidden' });
+    await page.locator('.code span[style]').first().waitFor();
     await page.mouse.move(0, 0);
     await page.screenshot({ path: inRepository('docs/demo.png') });
   } finally {

@@ -1,10 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { bash, blockUntil, eventOf, eventually, logOf, script, shell } from '../rig.ts';
+import { bash, blockUntil, eventOf, eventually, logOf, PIXEL, script, shell } from '../rig.ts';
 import { accessibilityFaults } from './browser.ts';
 import { button, card, composer, expectGone, expectText, openWorkbench, queue, send, transcript } from './workbench.ts';
-
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 
 const takenTexts = async (session) =>
   (await logOf(session)).flatMap((event) => (event.type === 'message.taken' ? event.text : []));
