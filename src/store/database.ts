@@ -45,7 +45,8 @@ export class Database {
 
   /** Within another transaction, it is just a part of that one. */
   transaction<Result>(work: () => Result): Result {
-    if (this.#sqlite.inTransaction) return work();
+    // Asked this after it is closed, libsql aborts the whole process.
+    if (this.isOpen && this.#sqlite.inTransaction) return work();
     this.run('BEGIN IMMEDIATE');
     try {
       const result = work();

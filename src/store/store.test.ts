@@ -85,3 +85,9 @@ test('a deleted session is gone at once, and its rows go even if the first try i
   const sql = 'SELECT 1 FROM events UNION ALL SELECT 1 FROM passages UNION ALL SELECT 1 FROM sessions';
   expect(new Database(join(folder, 'holdfast.db')).all(sql)).toEqual([]);
 });
+
+test('a write that comes after the store is closed fails, and the process lives', () => {
+  const { store, journal } = openJournal();
+  store.close();
+  expect(() => journal.store.delete()).toThrow(/not open/);
+});
