@@ -263,3 +263,23 @@ test('the folder changes only between turns, and that does not block sending all
   process.kill(pid, 'SIGCONT');
   expect((await session.set({ model: 'sonnet' })).settings).toEqual({ cwd: rig.cwd, model: 'sonnet' });
 });
+
+test('a default mode that the model cannot have does not keep the agent from starting, and it asks', async () => {
+  const rig = await startRuntimeRig({
+    claudeSettings: { model: 'claude-haiku-4-5', permissions: { defaultMode: 'auto' } },
+  });
+  const session = await rig.open();
+  await session.send(script(write(rig.path('notes'))));
+  expect((await session.until(({ requests }) => requests.length > 0)).inForce.permissionMode).toBe('default');
+  await expect(session.set({ permissionMode: 'auto' })).rejects.toMatchObject({ code: 'settings_refused' });
+});
+
+test("the project's own MCP servers outlast a change of the session's", async () => {
+  const rig = await startRuntimeRig();
+  writeFileSync(rig.path('.mcp.json'), JSON.stringify({ mcpServers: { own: kettle } }));
+  const session = await rig.open({ mcpServers: { kettle } });
+  await session.ask('hello');
+  expect([rig.modelHeard('mcp__own__boil'), rig.modelHeard('mcp__kettle__boil')]).toEqual([true, true]);
+  await session.set({ mcpServers: null });
+  await expect.poll(() => rig.processes('kettle')).toHaveLength(1);
+});

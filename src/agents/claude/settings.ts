@@ -74,7 +74,11 @@ export async function applySetting(
       return void (await control.call({ subtype: 'apply_flag_settings', settings: flags }));
     }
     case 'permissionMode':
-      return setMode(link, control, settings.permissionMode ?? defaultMode(await readSettings(control)));
+      if (settings.permissionMode) return setMode(link, control, settings.permissionMode);
+      // The user's files may name a mode that this model or process cannot have. Then it asks, as in a terminal.
+      return setMode(link, control, defaultMode(await readSettings(control))).catch(() =>
+        setMode(link, control, 'default'),
+      );
     case 'thinking': {
       const budget = settings.thinking === false ? 0 : null;
       return void (await control.call({ subtype: 'set_max_thinking_tokens', max_thinking_tokens: budget }));
