@@ -135,7 +135,7 @@ export function fold(state: SessionState, event: SessionEvent): SessionState {
     case 'turn.started': {
       const turn = { id: event.turnId, cause: event.cause, startedAt: event.at, hasText: false };
       const woke = event.cause === 'task' && state.expecting?.kind === 'wake';
-      return { ...state, turn, expecting: woke ? null : state.expecting };
+      return { ...state, turn, expecting: woke ? afterWaking(state, event.taskIds) : state.expecting };
     }
     case 'turn.ended':
       return {
@@ -173,6 +173,15 @@ export function fold(state: SessionState, event: SessionEvent): SessionState {
     default:
       return state;
   }
+}
+
+/**
+ * An agent picks up what woke it some time before its turn shows. Where there was more than one thing to hear (a second
+ * task's end, or a monitor's last line and then its end), another turn may follow this one.
+ */
+function afterWaking({ endedTasks }: SessionState, taskIds: string[] = []): SessionState['expecting'] {
+  const mayBeMore = taskIds.length > 1 || byId(endedTasks, taskIds[0])?.kind === 'monitor';
+  return mayBeMore ? { kind: 'wake', taskIds: [] } : null;
 }
 
 function endTask(state: SessionState, event: EventOf<'task.ended'>): SessionState {

@@ -211,3 +211,37 @@ test('a monitor outlasts /clear, and its output stays readable', async () => {
   await endedTurn(session, 'task');
   expect(await session.taskOutput((await session.tasks())[0].id)).toContain('seen');
 });
+
+test('a subagent that its own command resumes is listed again, and the session is not idle until it has reported', async () => {
+  const rig = await startRuntimeRig();
+  const session = await rig.open();
+  await session.ask(script(subagent(shell(blockUntil('go')), { say: 'waiting' })));
+  await endedTurn(session, 'task');
+  const idle = session.idle();
+  rig.touch('go');
+  await idle;
+  const starts = (await logOf(session)).flatMap((event) => (event.type === 'task.started' ? event.task.kind : []));
+  expect(starts).toEqual(['subagent', 'shell', 'subagent']);
+  expect((await session.turns()).map(({ cause }) => cause)).toEqual(['user', 'task', 'task']);
+});
+
+test('a foreground subagent is not listed; its command is, and the log says that the agent ended it', async () => {
+  const rig = await startRuntimeRig();
+  const session = await rig.open();
+  const helper = subagent(shell('sleep 614'), { gate: 'never' });
+  helper.input.run_in_background = false;
+  await session.send(script(helper));
+  expect((await session.until(({ tasks }) => tasks.length > 0)).tasks).toMatchObject([{ kind: 'shell' }]);
+  await session.interrupt();
+  expect((await session.idle()).endedTasks).toMatchObject([{ outcome: 'stopped', endedBy: 'agent' }]);
+});
+
+test('Stop silences a monitor that never stops talking', async () => {
+  const rig = await startRuntimeRig();
+  const session = await rig.open();
+  await session.ask(script(monitor('while :; do echo again; sleep 0.1; done')));
+  await endedTurn(session, 'task');
+  await session.stop();
+  await eventOf(session, 'session.settled');
+  expect(await session.state()).toMatchObject({ status: 'idle', endedTasks: [{ endedBy: 'user' }] });
+});

@@ -187,3 +187,31 @@ test('an image goes to the model, and the agent can read any other attachment', 
   expect([rig.modelHeard('"type":"image"'), rig.modelHeard('steep for 4 minutes')]).toEqual([true, true]);
   await session.delete();
 });
+
+test.each([
+  ['a second task', [shell(blockUntil('a')), shell(blockUntil('b'))]],
+  [
+    'the monitor',
+    [
+      {
+        tool: 'Monitor',
+        input: { description: 'm', command: `${blockUntil('a')}; echo seen; ${blockUntil('b')}`, timeout_ms: 600_000 },
+      },
+    ],
+  ],
+])('is not idle between two turns when %s ends while the first is being set up', async (_, tasks) => {
+  const command = `if test -e a; then touch waking; ${blockUntil('go')}; fi`;
+  const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command }] }] };
+  const rig = await startRuntimeRig({ claudeSettings: { hooks } });
+  const session = await rig.open();
+  await session.ask(script(...tasks));
+  const idle = session.idle();
+  rig.touch('a');
+  await eventually(() => rig.exists('waking'));
+  rig.touch('b');
+  await session.until((state) => state.tasks.length === 0);
+  rig.touch('go');
+  const { lastEventId } = await idle;
+  const ends = (await logOf(session)).filter(({ type, id }) => type === 'turn.ended' && id <= lastEventId);
+  expect(ends).toHaveLength(3);
+});
