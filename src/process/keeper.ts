@@ -95,7 +95,8 @@ try {
   await once(agent, 'spawn');
   agent.stdin.on('error', ignore);
   obey = inputTo(agent);
-  process.on('SIGTERM', () => end(agent));
+  // A `pkill node` that was meant for a dev server must not end every agent on the machine.
+  process.on('SIGTERM', ignore);
   report({ pid: agent.pid as number });
   writeFileSync(EXIT_FILE, JSON.stringify(await keep(agent)), { mode: 0o600 });
 } catch (error) {

@@ -62,9 +62,11 @@ export class SpoolWriter {
       while (rest.length > 0) rest = rest.subarray(this.#writeSome(rest));
       this.#unwritten = [];
       return true;
-    } catch {
-      this.#unwritten = [rest];
-      return false;
+    } catch (error) {
+      // A disk may get room again. A folder that was deleted has no reader to wait for.
+      const isFolderGone = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      this.#unwritten = isFolderGone ? [] : [rest];
+      return isFolderGone;
     } finally {
       this.#onWritten();
     }

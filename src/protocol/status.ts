@@ -25,7 +25,9 @@ export function describeWork(state: SessionState): string {
   return work.join('; ');
 }
 
-const goesNext = (message: WaitingMessage) => message.state === 'queued' && message.sendAt === undefined;
+/** It is queued, and waits for no set time. */
+export const goesNext = (message: WaitingMessage): boolean =>
+  message.state === 'queued' && message.sendAt === undefined;
 
 export function statusOf(state: SessionState): SessionStatus {
   if (state.requests.length > 0) return 'needs_input';

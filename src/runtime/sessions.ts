@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { endProcesses } from '../process/trees.ts';
 import { HoldfastError } from '../protocol/errors.ts';
 import type { Settings } from '../protocol/settings.ts';
@@ -17,11 +18,15 @@ import { holdQueue } from './session/stopping.ts';
 import { secretsOf } from './settings/settings-change.ts';
 import { keepUp } from './upkeep.ts';
 
+/** Time enough to end an agent by force. On a full disk its end cannot be stored, and the next runtime does that. */
+const CLOSE_WAIT_MS = 6000;
+
 /** The sessions of one runtime, from their creation to their deletion. Each is loaded when first needed. */
 export class Sessions {
   readonly context: Context;
   readonly #loaded = new Map<string, LiveSession>();
   readonly #watcher: ProcessWatcher;
+  #closedBy: HoldfastError | undefined;
 
   constructor(context: Context) {
     this.context = context;
@@ -59,6 +64,7 @@ export class Sessions {
 
   /** `fill` adds whatever else the session starts with, and is stored with it or not at all. */
   create(agent: string, settings: Settings, fill?: (session: LiveSession) => void): LiveSession {
+    if (this.#closedBy) throw this.#closedBy;
     const sessionId = randomUUID();
     const session = this.context.store.create(sessionId, (store) => {
       const journal = new Journal(store);
@@ -97,15 +103,18 @@ export class Sessions {
 
   /** Ends idle agents, or with `end` all that Holdfast started. Gives how many agents are left running. */
   async close(agents: 'leave' | 'end'): Promise<number> {
+    const reason = new HoldfastError('unreachable', 'Holdfast is shutting down.');
+    this.#closedBy = reason;
     this.#watcher.stop();
     const closing = [...this.#loaded.values()].map(async (session) => {
-      await session.end(new HoldfastError('unreachable', 'Holdfast is shutting down.'));
+      await session.end(reason);
       session.process?.catchUp();
       if (agents === 'end') holdQueue(session, 'Holdfast was shut down.');
       if (agents === 'end') await session.process?.end('ended');
       else if (!hasWork(session.state)) await session.process?.end('parked');
     });
-    await Promise.all(closing.map((closed) => closed.catch(this.context.onError)));
+    const allClosed = Promise.all(closing.map((closed) => closed.catch(this.context.onError)));
+    await Promise.race([allClosed, sleep(CLOSE_WAIT_MS, undefined, { ref: false })]);
     const left = this.context.pool.holders;
     for (const { process } of left) process?.letGo();
     if (agents === 'leave') return left.length;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bash, eventually, script, shell, startRuntimeRig } from '../rig.ts';
+import { bash, eventOf, eventually, script, shell, startRuntimeRig, startServerRig } from '../rig.ts';
 
 const detach = (command) => bash(`(setsid nohup sh -c '${command}' >/dev/null 2>&1 &)`);
 const STUBBORN = 'trap "" TERM; while :; do sleep 630 | sleep 631; done';
@@ -67,4 +67,17 @@ test('sessions with an MCP server leave no process behind', async () => {
   await eventually(() => rig.processes('sleep 636').length >= 3);
   await Promise.all(sessions.map((session) => session.delete()));
   expect([rig.processes(), await rig.runtime.sessions()]).toEqual([[], []]);
+});
+
+test('a stop that a restart cut short is finished by the next server', async () => {
+  const rig = await startServerRig();
+  const session = await rig.open();
+  await session.ask(script(detach('trap "touch asked" TERM; while :; do sleep 0.05; done')));
+  const { tasks } = await session.until((state) => state.tasks.length > 0);
+  const stopping = session.stopTask(tasks[0].id).catch(() => {});
+  await eventually(() => rig.exists('asked'));
+  await rig.kill();
+  await rig.start();
+  await stopping;
+  expect(await eventOf(session, 'task.ended')).toMatchObject({ taskId: tasks[0].id, endedBy: 'user' });
 });

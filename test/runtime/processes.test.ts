@@ -131,3 +131,53 @@ test('an agent whose keeper is killed is ended, and the session resumes', async 
   expect((await session.ask('back')).text).toBe('ECHO back');
   expect((await logOf(session)).filter(({ type }) => type === 'process.ended')).toHaveLength(1);
 });
+
+test('a SIGTERM that strays to a keeper ends no work', async () => {
+  const rig = await startRuntimeRig();
+  const session = await rig.open();
+  await session.ask(script(shell('sleep 660')));
+  const { pid } = await session.state();
+  process.kill(rig.processes('keeper.js')[0], 'SIGTERM');
+  expect((await session.ask('still there')).status).toBe('completed');
+  expect(await session.state()).toMatchObject({ pid, tasks: [{ command: 'sleep 660' }] });
+});
+
+test('closing does not wait for good on an end that cannot be reported', async () => {
+  const rig = await startRuntimeRig();
+  const session = await rig.open();
+  await session.ask('hello');
+  process.kill(rig.processes('keeper.js')[0], 'SIGSTOP');
+  await rig.runtime.close({ agents: 'end' });
+  expect(rig.processes()).toEqual([]);
+});
+
+/** A session whose process is held up in its start until `release`, with a message on its way to it. */
+async function whileStarting() {
+  const real = claude();
+  const launch = async (context) => {
+    const { command, args, env } = await real.launch(context);
+    return { command: '/bin/sh', args: ['-c', `${blockUntil('go')}; exec "$@"`, 'sh', command, ...args], env };
+  };
+  const rig = await startRuntimeRig({ runtime: { adapters: [{ ...real, launch }] } });
+  const session = await rig.open();
+  const sending = session.send('early');
+  await session.until(({ pid }) => pid);
+  return { rig, session, sending, release: () => rig.touch('go') };
+}
+
+test('while a process starts, Stop holds the message, and a change of settings waits its turn', async () => {
+  const { rig, session, sending, release } = await whileStarting();
+  const changing = session.set({ model: 'sonnet' });
+  await session.stop();
+  release();
+  await sending;
+  expect(await changing).toMatchObject({ status: 'idle', messages: [{ state: 'held' }] });
+  await session.ask('later');
+  expect([rig.lastRequest().model, rig.modelHeard('"early"')]).toEqual([expect.stringContaining('sonnet'), false]);
+});
+
+test('deleting a session while its process starts fails the send, and leaves nothing', async () => {
+  const { rig, session, sending } = await whileStarting();
+  await Promise.all([expect(sending).rejects.toMatchObject({ delivery: 'not_sent' }), session.delete()]);
+  expect([rig.processes(), readdirSync(join(rig.dataDir, 'runs'))]).toEqual([[], []]);
+});

@@ -2,10 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
+  bash,
   blockUntil,
   endedTurn,
   eventOf,
@@ -18,6 +20,7 @@ import {
   write,
 } from '../rig.ts';
 
+const spoolOf = ({ dataDir }) => readFileSync(join(dataDir, 'runs', readdirSync(join(dataDir, 'runs'))[0], 'out-0'));
 const limitFileSize = (pid, bytes) => execFileSync('prlimit', [`--pid=${pid}`, `--fsize=${bytes}:unlimited`]);
 
 test.each(['SIGTERM', 'SIGKILL'])('tasks, an approval, the queue and a reply go on through %s', async (signal) => {
@@ -52,10 +55,7 @@ test('what ran while no server was up is logged with its own times, and summed u
   await session.ask(script(shell(blockUntil('built')), { say: 'started' }));
   await rig.kill();
   rig.touch('built');
-  const [run] = readdirSync(join(rig.dataDir, 'runs'));
-  await eventually(() =>
-    readFileSync(join(rig.dataDir, 'runs', run, 'out-0'), 'utf8').includes('"result":"WOKE completed"'),
-  );
+  await eventually(() => spoolOf(rig).includes('"result":"WOKE completed"'));
   const restartedAt = Date.now();
   await rig.start();
   expect((await endedTurn(session, 'task')).endedAt).toBeLessThanOrEqual(restartedAt);
@@ -136,10 +136,7 @@ test('a full disk refuses a message, says so, ends no agent, and loses nothing',
   limitFileSize(rig.server.pid, 0);
   await expect(session.send('unsent')).rejects.toMatchObject({ code: 'storage_failed', delivery: 'not_sent' });
   await expect(rig.open()).rejects.toMatchObject({ code: 'storage_failed' });
-  limitFileSize(
-    keeper,
-    readFileSync(join(rig.dataDir, 'runs', readdirSync(join(rig.dataDir, 'runs'))[0], 'out-0')).length + 3000,
-  );
+  limitFileSize(keeper, spoolOf(rig).length + 3000);
   rig.touch('built');
   expect((await updates.next()).value).toMatchObject({
     type: 'problem',
@@ -170,4 +167,48 @@ test('a damaged database stops the server with a clear error, and ends no agent'
   writeFileSync(join(rig.dataDir, 'holdfast.db'), 'garbage'.repeat(1000));
   await expect(rig.start()).rejects.toThrow(/cannot use .*holdfast\.db.*not a database/);
   expect([rig.processes().includes(pid), rig.processes('sleep 645').length > 0]).toEqual([true, true]);
+});
+
+test('a process whose start a full disk cut short is not used', async () => {
+  const rig = await startServerRig();
+  const session = await rig.open();
+  await session.ask('hello');
+  // The agent is held up in its start for as long as nothing is written to this pipe.
+  execFileSync('mkfifo', [rig.path('prompt')]);
+  const { pid: first } = await session.state();
+  const changing = session.set({ extraArgs: [`--append-system-prompt-file=${rig.path('prompt')}`] });
+  const { pid } = await session.until((state) => state.pid && state.pid !== first);
+  limitFileSize(rig.server.pid, 0);
+  await writeFile(rig.path('prompt'), 'Speak like a pirate.');
+  await expect(changing).rejects.toMatchObject({ code: 'storage_failed' });
+  limitFileSize(rig.server.pid, 'unlimited');
+  await session.ask('again');
+  expect([(await session.state()).pid === pid, rig.modelHeard('like a pirate')]).toEqual([false, false]);
+});
+
+test('a failure that would repeat holds the queue, also when it came while no server was up', async () => {
+  const rig = await startServerRig();
+  const session = await rig.open({ spendingLimit: 0.000_01 });
+  await session.send(script({ say: 'busy', gate: 'go' }));
+  await session.send('queued');
+  await eventOf(session, 'text.delta');
+  await rig.kill();
+  rig.model.open('go');
+  await eventually(() => spoolOf(rig).includes('budget_exhausted'));
+  await rig.start();
+  const { error } = await eventOf(session, 'turn.ended');
+  expect((await session.idle()).messages).toMatchObject([{ state: 'held', reason: error.message }]);
+});
+
+test('an agent whose data folder was deleted works on, and its keeper goes with it', async () => {
+  const rig = await startServerRig();
+  const session = await rig.open();
+  await session.ask(script(shell(blockUntil('built'), script({ words: 8000, ...bash('touch heard') }))));
+  const { pid } = await session.state();
+  await rig.kill();
+  rmSync(rig.dataDir, { recursive: true });
+  rig.touch('built');
+  await eventually(() => rig.exists('heard'));
+  process.kill(pid, 'SIGKILL');
+  await expect.poll(() => rig.processes('keeper.js')).toEqual([]);
 });

@@ -104,6 +104,7 @@ export class AgentProcess {
     clearTimeout(this.#nextRead);
     this.#line.hangUp();
     this.#spool.close();
+    this.#owner.context.feed.reportProblem(this, null);
     this.#closer.abort(reason);
   }
 

@@ -3,10 +3,14 @@ import type { KeeperLine } from '../../process/detached.ts';
 import type { Offer } from '../../protocol/agents.ts';
 import type { NewEvent } from '../../protocol/events.ts';
 import type { SessionState } from '../../protocol/session.ts';
+import { goesNext } from '../../protocol/status.ts';
 import type { Journal } from '../session/journal.ts';
 import type { Run } from '../session/records.ts';
 import type { TaskOutputs } from '../session/task-output.ts';
 import { onDisk } from '../storage.ts';
+
+/** Failures that the next message would only repeat. */
+const LASTING_FAILURES = new Set(['usage_limit', 'spending_limit', 'not_logged_in']);
 
 interface Parts {
   journal: Journal;
@@ -54,6 +58,10 @@ export class SessionLink implements Link<unknown> {
     if (event.type === 'task.ended') this.#parts.onTaskEnd(event.taskId);
     if (event.type === 'turn.ended') this.#parts.onTurnEnd();
     this.#journal.emit(event, this.now);
+    if (event.type !== 'turn.ended' || !event.error || !LASTING_FAILURES.has(event.error.code)) return;
+    for (const { id } of this.state.messages.filter(goesNext)) {
+      this.emit({ type: 'message.held', messageId: id, reason: event.error.message });
+    }
   }
 
   taken(messageId: string, anchor?: string): void {

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Link } from '../../agents/adapter.ts';
 import { endTurn } from '../../agents/turns.ts';
 import type { Exit } from '../../process/run-folder.ts';
-import { agentTasks, hasWork } from '../../protocol/status.ts';
+import { agentTasks, goesNext, hasWork } from '../../protocol/status.ts';
 import type { Run } from '../session/records.ts';
 
 const STDERR_SHOWN = 600;
@@ -32,7 +32,7 @@ export function closeWhatWasOpen(link: Link<unknown>, ending: Run['ending'], exi
     link.emit({ type: 'task.ended', taskId: id, ...end, wakes: false });
   }
   for (const message of state.messages) {
-    const wouldFollow = lostWork && message.state === 'queued' && message.sendAt === undefined;
+    const wouldFollow = lostWork && goesNext(message);
     if (message.state === 'sent' || wouldFollow) link.emit({ type: 'message.held', messageId: message.id, reason });
   }
   link.emit({ type: 'process.ended', reason: ending ?? 'exited', detail: ending ? undefined : exitCause });

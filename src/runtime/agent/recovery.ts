@@ -1,6 +1,5 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentTasks } from '../../protocol/status.ts';
 import type { Context } from '../context.ts';
 import type { LiveSession } from '../session/live-session.ts';
 import { requestStop } from '../session/stopping.ts';
@@ -8,10 +7,20 @@ import { plan } from '../settings/settings-commands.ts';
 import { putInForce } from '../settings/switching.ts';
 import { AgentProcess } from './agent-process.ts';
 
-/** Takes over the process that an earlier runtime left, or records its end, and finishes what that one had begun. */
+/** Finishes what an earlier runtime had begun in this session. */
 export async function recover(session: LiveSession): Promise<void> {
+  if (session.journal.records.get('run')) await attach(session);
+  const stopping = session.state.tasks.filter((task) => task.stopping);
+  for (const task of stopping) inBackground(session, requestStop(session, task));
+}
+
+function inBackground({ ended, context }: LiveSession, work: Promise<void>): void {
+  work.catch((error) => ended.aborted || context.onError(error));
+}
+
+/** Takes over the session's process, or records its end. */
+async function attach(session: LiveSession): Promise<void> {
   const { journal, context } = session;
-  if (!journal.records.get('run')) return;
   const process = await AgentProcess.connect(session);
   session.process = process;
   context.pool.adopt(session);
@@ -20,12 +29,10 @@ export async function recover(session: LiveSession): Promise<void> {
 
   const run = journal.records.get('run');
   if (!run) return;
-  const inBackground = (work: Promise<void>) => work.catch((error) => session.ended.aborted || context.onError(error));
-  if (run.ending || run.phase === 'starting')
-    return void inBackground(session.inOrder(() => process.end(run.ending ?? 'parked')));
+  const next = (command: () => Promise<void>) => inBackground(session, session.inOrder(command));
+  if (run.ending || run.phase === 'starting') return next(() => process.end(run.ending ?? 'parked'));
   process.driver.attached?.();
-  if (run.phase === 'unsure') inBackground(session.inOrder(() => putInForce(session, plan(session))));
-  for (const task of agentTasks(session.state)) if (task.stopping) inBackground(requestStop(session, task));
+  if (run.phase === 'unsure') next(() => putInForce(session, plan(session)));
 }
 
 function reportAbsence({ journal }: LiveSession, catchUp: () => void): void {

@@ -50,13 +50,14 @@ export class ProcessWatcher {
       if (this.#looksLeft > 0) {
         this.#look();
         this.#looksLeft--;
+        this.#context.feed.reportProblem(this, null);
         return;
       }
       // Unwatched, a pid may pass to another process.
       this.#unmarked.clear();
       if (this.#strays.size === 0) this.stop();
     } catch (error) {
-      this.#context.onError(error);
+      this.#context.feed.reportProblem(this, error);
     }
   }
 

@@ -5,15 +5,12 @@ import { applyPending } from '../settings/settings-commands.ts';
 import { STORAGE_RETRY_MS } from '../storage.ts';
 import type { LiveSession } from './live-session.ts';
 import { nextInQueue, sendNextInQueue } from './sending.ts';
-import { endReply, holdQueue, requestStop } from './stopping.ts';
+import { endReply, requestStop } from './stopping.ts';
 
 /** How long after its last sign of work an agent is still expected to react. */
 const SETTLE_MS = 2000;
 /** A timer stands still while the machine sleeps, so a long wait is looked at again this often. */
 const LONGEST_WAIT_MS = 60_000;
-
-/** Failures that the next message would only repeat. */
-const LASTING_FAILURES = new Set(['usage_limit', 'spending_limit', 'not_logged_in']);
 
 interface Duty {
   at: number;
@@ -34,7 +31,7 @@ export class Duties {
 
   constructor(session: LiveSession) {
     this.#session = session;
-    session.ended.addEventListener('abort', () => clearTimeout(this.#timer));
+    session.ended.addEventListener('abort', () => this.#rest());
     session.journal.subscribe(({ changedState, events }) => {
       if (!changedState) return;
       this.#changedAt = Date.now();
@@ -48,25 +45,25 @@ export class Duties {
     this.#idleSince =
       session.process && statusOf(session.state) === 'idle' ? (this.#idleSince ?? Date.now()) : undefined;
     if (news.some(({ type }) => type === 'turn.ended')) this.#idleSince &&= Date.now();
-    this.#react(news).catch((error) => session.ended.aborted || session.context.onError(error));
+    this.#keepSilence().catch((error) => session.ended.aborted || session.context.onError(error));
     if (this.#isBusy) return;
 
-    clearTimeout(this.#timer);
     const [duty] = this.#duties().sort((one, other) => one.at - other.at);
-    if (!duty) return;
-    const wait = duty.at - Date.now();
-    if (wait > 0) this.#timer = setTimeout(() => this.review(), Math.min(wait, LONGEST_WAIT_MS));
-    else void this.#perform(duty);
+    if (duty && duty.at <= Date.now()) return void this.#perform(duty);
+    this.#rest();
+    if (duty) this.#timer = setTimeout(() => this.review(), Math.min(duty.at - Date.now(), LONGEST_WAIT_MS));
   }
 
-  /** What must not wait behind another command. */
-  async #react(news: SessionEvent[]): Promise<void> {
+  /** Nothing is due, so nothing is stuck either, even if the last duty failed. */
+  #rest(): void {
+    clearTimeout(this.#timer);
+    this.#session.context.feed.reportProblem(this, null);
+  }
+
+  /** Ends whatever begins just after a Stop. It must not wait behind another command. */
+  async #keepSilence(): Promise<void> {
     const session = this.#session;
     const { expecting, turn } = session.state;
-    for (const event of news) {
-      const failure = event.type === 'turn.ended' ? event.error : undefined;
-      if (failure && LASTING_FAILURES.has(failure.code)) holdQueue(session, failure.message, 'next');
-    }
     if (expecting?.kind !== 'silence') return;
     const stops = agentTasks(session.state)
       .filter(({ stopping, stopError }) => !stopping && stopError === undefined)
@@ -103,10 +100,10 @@ export class Duties {
 
   async #perform(duty: Duty): Promise<void> {
     const { context, ended } = this.#session;
+    clearTimeout(this.#timer);
     this.#isBusy = true;
     try {
       await duty.run();
-      context.feed.reportProblem(this, null);
       this.#isBusy = false;
       this.review();
     } catch (error) {

@@ -25,8 +25,10 @@ export function needingNewProcess({ adapter, journal }: LiveSession, { next, nam
 export async function putInForce(session: LiveSession, change: SettingsChange, alongside?: () => void): Promise<void> {
   const forLaunch = needingNewProcess(session, change);
   if (forLaunch.length > 0 && hasWork(session.state)) throw wouldStopWork(session, forLaunch);
+  // A start that a full disk cut short leaves a process that never shook hands.
+  const isUsable = session.process && session.journal.records.get('run')?.phase !== 'starting';
   try {
-    if (!session.process || forLaunch.length > 0) await startWith(session, change);
+    if (!isUsable || forLaunch.length > 0) await startWith(session, change);
     else await switchOrReplace(session, change);
     session.journal.step(() => {
       recordChange(session, change);
