@@ -39,7 +39,13 @@ class World {
     this.journal.subscribe(({ events }) => {
       this.client = advance(this.client, plain(events));
     });
-    this.link = new SessionLink({ journal: this.journal, line, closed: new AbortController().signal, onTaskEnd() {} });
+    this.link = new SessionLink({
+      journal: this.journal,
+      line,
+      closed: new AbortController().signal,
+      onTaskEnd() {},
+      onTurnEnd() {},
+    });
     this.driver = adapter.connect(this.link);
   }
 
