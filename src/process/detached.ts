@@ -25,7 +25,7 @@ const SOCKET_PATH_BYTES = 103;
 export async function startDetached(folder: string, program: Program): Promise<number> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const script = createRequire(import.meta.url).resolve('#keeper');
-  const keeper = spawn(process.execPath, ['--max-semi-space-size=1', '--v8-pool-size=1', script], {
+  const keeper = spawn(process.execPath, ['--max-semi-space-size=1', '--v8-pool-size=1', '--expose-gc', script], {
     cwd: folder,
     env: { HOME: program.env.HOME, [MARKER_VARIABLE]: program.env[MARKER_VARIABLE] },
     detached: true,

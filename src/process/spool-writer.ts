@@ -5,6 +5,8 @@ import { Pacer } from './pacer.ts';
 import { SEGMENT_BYTES, STAMP, segmentFile } from './run-folder.ts';
 
 const RETRY_MS = 500;
+/** A flood is written without waiting once this much is held, and its buffers are freed. */
+const HELD_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
 /** Copies a stream into spool files in the current folder. On a full disk it makes the writer wait, and drops nothing. */
@@ -14,6 +16,7 @@ export class SpoolWriter {
   readonly #pacer = new Pacer(() => this.#write());
   #unwritten: Buffer[] = [];
   #position = 0;
+  #uncollected = 0;
   #fd: number | undefined;
   #atLineStart = true;
   #stampedAt = 0;
@@ -41,7 +44,16 @@ export class SpoolWriter {
     }
     this.#unwritten.push(chunk);
     this.#atLineStart = chunk.at(-1) === NEWLINE;
-    this.#pacer.ask();
+    this.#uncollected += chunk.length;
+    if (this.#uncollected < HELD_BYTES) this.#pacer.ask();
+    else this.#unload();
+  }
+
+  #unload(): void {
+    this.#uncollected = 0;
+    this.#write();
+    // Left to itself, V8 lets tens of megabytes of spent buffers pile up, and the process never gives those back.
+    globalThis.gc?.({ type: 'minor' });
   }
 
   #write(): void {

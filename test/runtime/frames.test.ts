@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claude } from '../../src/runtime/index.ts';
@@ -72,4 +72,13 @@ test.each([
   await session.idle();
   const types = (await logOf(session)).map(({ type }) => type).filter((type) => /^task|settled/.test(type));
   expect(types).toEqual(['task.started', 'task.ended', 'session.settled']);
+});
+
+test('a keeper stays small through a flood', async () => {
+  const { rig, session, inject } = await withInjection();
+  inject('x'.repeat(50 * 2 ** 20), announce(odd));
+  await eventOf(session, 'task.started');
+  const [keeper] = rig.processes('keeper.js');
+  const [, kib] = /^Anonymous:\s+(\d+)/m.exec(readFileSync(`/proc/${keeper}/smaps_rollup`, 'utf8'));
+  expect(Number(kib)).toBeLessThan(15 * 1024);
 });

@@ -88,17 +88,13 @@ test("an agent gets its caller's environment, whose credentials are never stored
   expect(stored.filter((path) => readFileSync(path).includes('hunter2'))).toEqual([]);
 });
 
-test("a keeper is small, its files are bounded and the owner's alone, and both go with the agent", async () => {
+test("a keeper's files are bounded and the owner's alone, and both go with the agent", async () => {
   const rig = await startRuntimeRig();
   const session = await rig.open();
   await session.ask(script({ words: 20_000 }));
   const spool = filesIn(join(rig.dataDir, 'runs'));
   expect(spool.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(1.1 * 2 ** 20);
   expect([rig.dataDir, ...filesIn(rig.dataDir)].filter((path) => statSync(path).mode & 0o077)).toEqual([]);
-  const [keeper] = rig.processes('keeper.js');
-  expect(Number(/^Anonymous:\s+(\d+)/m.exec(readFileSync(`/proc/${keeper}/smaps_rollup`, 'utf8'))[1])).toBeLessThan(
-    15 * 1024,
-  );
   await session.delete();
   await expect.poll(() => [rig.processes(), filesIn(join(rig.dataDir, 'runs'))]).toEqual([[], []]);
 });
