@@ -60,6 +60,8 @@ export interface Link<Memory> {
   write(frame: unknown): void;
   /** Writes one JSON line exactly once, after this step is stored. */
   post(frame: unknown): void;
+  /** Says that the line in hand may hold secrets, so that it is wiped from the disk once this step is stored. */
+  wipe(): void;
   offer(offer: Offer): void;
   /** Keeps output for a task whose agent has no file of it. */
   appendOutput(taskId: string, text: string): void;

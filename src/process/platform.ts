@@ -20,6 +20,7 @@ interface Platform {
   markedProcess(pid: number): ProcessEntry | undefined;
   /** False also for a process that has ended but was not yet collected by its parent. */
   isRunning(pid: number): boolean;
+  /** Give all the pids of interest in one call. */
   listeningPorts(pids: number[]): Map<number, number[]>;
 }
 
@@ -68,15 +69,33 @@ const linux: Platform = {
       (orNothing(() => readdirSync(`/proc/${pid}/fd`)) ?? []).flatMap(
         (fd) => /^socket:\[(\d+)/.exec(orNothing(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? '')?.[1] ?? [],
       );
-    const holders = pids.map((pid) => [pid, socketsOf(pid)] as const).filter(([, sockets]) => sockets.length > 0);
-    const portBySocket = new Map<string | undefined, number>();
-    for (const row of holders.length > 0 ? (readProc('net/tcp') + readProc('net/tcp6')).split('\n') : []) {
-      const [, address = '', , state, ...rest] = row.trim().split(/\s+/);
-      if (state === TCP_LISTEN) portBySocket.set(rest[5], Number.parseInt(address.slice(-4), 16));
-    }
-    return new Map(holders.map(([pid, sockets]) => [pid, sockets.flatMap((id) => portBySocket.get(id) ?? [])]));
+    const holders = pids.map((pid) => [pid, socketsOf(pid)] as const);
+    const sockets = holders.flatMap(([, ids]) => ids);
+    const table = sockets.every((id) => knownSockets.get(id)?.isSure) ? undefined : readListeners();
+    knownSockets = new Map(
+      sockets.map((id) => {
+        const known = knownSockets.get(id);
+        return [id, known && !table ? known : { port: table?.get(id), isSure: known !== undefined }];
+      }),
+    );
+    return new Map(holders.map(([pid, ids]) => [pid, ids.flatMap((id) => knownSockets.get(id)?.port ?? [])]));
   },
 };
+
+/**
+ * The kernel takes 10 ms to write its table of sockets, so that is read only for a new socket: twice, since at the
+ * first look it may not be listening yet.
+ */
+let knownSockets = new Map<string, { port?: number; isSure: boolean }>();
+
+function readListeners(): Map<string | undefined, number> {
+  const portBySocket = new Map<string | undefined, number>();
+  for (const row of (readProc('net/tcp') + readProc('net/tcp6')).split('\n')) {
+    const [, address = '', , state, ...rest] = row.trim().split(/\s+/);
+    if (state === TCP_LISTEN) portBySocket.set(rest[5], Number.parseInt(address.slice(-4), 16));
+  }
+  return portBySocket;
+}
 
 /** The fields of /proc/PID/stat from the third on. The second, the program's name, may hold any text. */
 function statFields(pid: number): string[] {

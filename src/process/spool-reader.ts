@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync, readSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIMITS } from '../protocol/limits.ts';
 import { LineSplitter } from './lines.ts';
@@ -50,6 +50,25 @@ export class SpoolReader {
       rmSync(this.#path(index));
     }
     this.#firstKept = firstNeeded;
+  }
+
+  /** Overwrites what has been read between two positions. */
+  wipe(start: number, end: number): void {
+    for (let at = start; at < end; ) {
+      const offset = at % SEGMENT_BYTES;
+      const blank = Buffer.alloc(Math.min(end - at, SEGMENT_BYTES - offset), '\n');
+      try {
+        const fd = openSync(this.#path(Math.floor(at / SEGMENT_BYTES)), 'r+');
+        try {
+          writeSync(fd, blank, 0, blank.length, offset);
+        } finally {
+          closeSync(fd);
+        }
+      } catch {
+        // The step is already stored, and must be announced whatever happens here. The file still goes with its agent.
+      }
+      at += blank.length;
+    }
   }
 
   close(): void {

@@ -173,8 +173,8 @@ export const runtimeOperations = {
   getFolder: operation('Look at a folder; by default, the home folder', { host, path: path.optional() }, folderSchema),
   trustFolder: operation('Trust a folder and all below it', { host, path }, done),
   listAgents: operation(
-    "List agents, with each one's install, login, models and capabilities",
-    { host, refresh: flag },
+    "List agents, with each one's install, login, models and capabilities; `partial` leaves out those that are slow to say",
+    { host, refresh: flag, partial: flag },
     z.object({ agents: z.array(agentInfoSchema) }),
   ),
 };

@@ -115,6 +115,6 @@ export function handlersFor(sessions: Sessions, agents: AgentList): Handlers {
       trustedFolder(context, path, true);
       return {};
     },
-    listAgents: async ({ refresh }) => ({ agents: await agents.all(refresh) }),
+    listAgents: async (input) => ({ agents: await agents.all(input) }),
   };
 }

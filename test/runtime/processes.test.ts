@@ -75,7 +75,7 @@ test('a conversation that Claude Code has deleted is reported, and the session g
 });
 
 test("an agent gets its caller's environment, whose credentials are never stored", async () => {
-  const rig = await startRuntimeRig({ env: { ONLY_SERVER: 'yes' } });
+  const rig = await startRuntimeRig({ env: { ONLY_SERVER: 'yes' }, claudeSettings: { env: { OTHER_KEY: 'hunter2' } } });
   const { ONLY_SERVER, ...rest } = rig.env;
   const environment = { ...rest, TEA: 'mint', ANTHROPIC_API_KEY: 'hunter2', DATABASE_URL: 'pg://me:hunter2@db' };
   const session = await rig.runtime.open({ agent: 'claude', trust: true, settings: { cwd: rig.cwd }, environment });
@@ -176,4 +176,11 @@ test('deleting a session while its process starts fails the send, and leaves not
   const { rig, session, sending } = await whileStarting();
   await Promise.all([expect(sending).rejects.toMatchObject({ delivery: 'not_sent' }), session.delete()]);
   expect([rig.processes(), readdirSync(join(rig.dataDir, 'runs'))]).toEqual([[], []]);
+});
+
+test('a partial list of agents does not wait for a slow one', async () => {
+  const silent = { ...claude(), id: 'silent', launch: ({ env }) => ({ command: 'sleep', args: ['621'], env }) };
+  const rig = await startRuntimeRig({ runtime: { adapters: [silent] } });
+  const ids = (await rig.api.listAgents({ partial: true })).agents.map(({ id }) => id);
+  expect([ids[0], ids.includes('silent')]).toEqual(['claude', false]);
 });

@@ -30,6 +30,8 @@ export function connect(link: ClaudeLink): Driver {
     ...requestReaders(link),
     ...noticeReaders(link),
     control_response(frame) {
+      // A report of the settings quotes the user's files, and their `env` may hold a key.
+      if (frame.response.response?.sources) link.wipe();
       noteScheduleListing(link, frame.response.response);
       control.settle(frame);
     },

@@ -1,5 +1,6 @@
 import type { Adapter } from '../../agents/adapter.ts';
 import type { AgentInfo, Offer } from '../../protocol/agents.ts';
+import type { Input } from '../../protocol/api.ts';
 import { HoldfastError } from '../../protocol/errors.ts';
 import type { Context } from '../context.ts';
 import type { LiveSession } from '../session/live-session.ts';
@@ -34,10 +35,15 @@ export class AgentList {
     this.#context = context;
   }
 
-  all(refresh = false): Promise<AgentInfo[]> {
+  async all({ refresh, partial }: Input<'listAgents'>): Promise<AgentInfo[]> {
     if (refresh) for (const entry of this.#known.values()) entry.at = 0;
     const listed = [...this.#context.adapters.values()].filter(({ unlisted }) => !unlisted);
-    return Promise.all(listed.map((adapter) => this.#one(adapter)));
+    const asked = listed.map((adapter) => this.#one(adapter));
+    if (!partial) return Promise.all(asked);
+    // The first agent is the one that a new session starts with.
+    await asked[0];
+    const soFar = await Promise.all(asked.map((info) => Promise.race([info, undefined])));
+    return soFar.filter((info) => info !== undefined);
   }
 
   /** A session's own process knows best: its folder and environment add commands and models. */

@@ -58,6 +58,7 @@ export class AgentProcess {
       ...owner,
       line,
       closed: this.closed,
+      onSecret: () => this.#wipeBatch(),
       onTaskEnd: (id) => this.#keepOutput(id),
       onTurnEnd: () => listUnreportedShells(owner),
     });
@@ -157,6 +158,12 @@ export class AgentProcess {
     } finally {
       this.#link.writtenAt = undefined;
     }
+  }
+
+  /** During a read, the run's position is still that of the batch's start. */
+  #wipeBatch(): void {
+    const start = this.#run.position;
+    this.#owner.journal.afterwards(() => this.#spool.wipe(start, this.#run.position));
   }
 
   #noteSkipped(): undefined {

@@ -19,6 +19,7 @@ interface Parts {
   closed: AbortSignal;
   onTaskEnd(taskId: string): void;
   onTurnEnd(): void;
+  onSecret(): void;
 }
 
 /** What a driver is given: its session's journal and its process's input. */
@@ -80,6 +81,10 @@ export class SessionLink implements Link<unknown> {
       onDisk(() => this.#parts.line.stage(index, JSON.stringify(frame)));
       this.#journal.afterwards(() => this.#parts.line.deliver(index));
     });
+  }
+
+  wipe(): void {
+    this.#parts.onSecret();
   }
 
   offer(offer: Offer): void {

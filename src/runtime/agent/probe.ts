@@ -90,6 +90,7 @@ function deafLink(adapter: Adapter, cwd: string): Omit<Link<unknown>, 'write' | 
     step: (change) => change(),
     emit: ignore,
     taken: ignore,
+    wipe: ignore,
     appendOutput: ignore,
   };
 }

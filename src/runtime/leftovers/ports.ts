@@ -1,6 +1,7 @@
 import { platform } from '../../process/platform.ts';
 import { type OwnProcess, withDescendants } from '../../process/trees.ts';
 import type { Task } from '../../protocol/tasks.ts';
+import type { LiveSession } from '../session/live-session.ts';
 import { leftoverId, type Tree } from './leftovers.ts';
 
 /** Shells requote a command, so only its letters and digits are compared. */
@@ -26,9 +27,14 @@ export function processesByTask(tasks: Task[], underAgent: OwnProcess[], strays:
   return found;
 }
 
-export function portsByTask(processes: Map<string, OwnProcess[]>): Map<string, number[]> {
-  const ports = platform.listeningPorts([...processes.values()].flat().map(({ pid }) => pid));
-  const portsOf = (tree: OwnProcess[]) =>
-    [...new Set(tree.flatMap(({ pid }) => ports.get(pid) ?? []))].sort((a, b) => a - b);
-  return new Map([...processes].map(([taskId, tree]) => [taskId, portsOf(tree)]));
+/** Brings the ports on each session's rows up to date. */
+export function updatePorts(bySession: Map<LiveSession, Map<string, OwnProcess[]>>): void {
+  const all = [...bySession.values()].flatMap((byTask) => [...byTask.values()].flat());
+  const portsByPid = platform.listeningPorts(all.map(({ pid }) => pid));
+  for (const [{ journal }, byTask] of bySession) {
+    for (const { id, ports: listed = [] } of journal.state.tasks) {
+      const ports = [...new Set(byTask.get(id)?.flatMap(({ pid }) => portsByPid.get(pid) ?? []))].sort((a, b) => a - b);
+      if (ports.join() !== listed.join()) journal.emit({ type: 'task.updated', taskId: id, change: { ports } });
+    }
+  }
 }

@@ -3,7 +3,7 @@ import { hasWork } from '../../protocol/status.ts';
 import type { Context } from '../context.ts';
 import type { LiveSession } from '../session/live-session.ts';
 import { describeLeftover, leftoverId, recordLeftoverEnd, sortProcesses, type Tree } from './leftovers.ts';
-import { portsByTask, processesByTask } from './ports.ts';
+import { processesByTask, updatePorts } from './ports.ts';
 import { closeEndedShells } from './unreported-shells.ts';
 
 const LOOK_EVERY_MS = 1000;
@@ -68,6 +68,7 @@ export class ProcessWatcher {
       bySession.get(entry.sessionId)?.push(entry) ?? bySession.set(entry.sessionId, [entry]);
     }
     const seen: OwnProcess[] = [];
+    const ofTasks = new Map<LiveSession, Map<string, OwnProcess[]>>();
     for (const [sessionId, own] of bySession) {
       const session = this.#sessions.find(sessionId);
       if (!session || session.ended.aborted) continue;
@@ -75,11 +76,12 @@ export class ProcessWatcher {
       session.journal.step(() => {
         this.#updateRows(session, strays);
         closeEndedShells(session, own);
-        updatePorts(session, portsByTask(processesByTask(session.state.tasks, underAgent, strays)));
       });
+      ofTasks.set(session, processesByTask(session.state.tasks, underAgent, strays));
       seen.push(...strays.map(([root]) => root));
     }
     this.#strays = new Map(seen.map((root) => [leftoverId(root), root]));
+    updatePorts(ofTasks);
   }
 
   #updateRows(session: LiveSession, strays: Tree[]): void {
@@ -98,10 +100,3 @@ export class ProcessWatcher {
 /** A session that only waits for a schedule runs nothing. */
 const onlySleeps = ({ turn, tasks }: LiveSession['state']) =>
   !turn && tasks.every(({ kind }) => kind === 'schedule' || kind === 'process');
-
-function updatePorts({ journal }: LiveSession, found: Map<string, number[]>): void {
-  for (const { id, ports: listed = [] } of journal.state.tasks) {
-    const ports = found.get(id) ?? [];
-    if (ports.join() !== listed.join()) journal.emit({ type: 'task.updated', taskId: id, change: { ports } });
-  }
-}

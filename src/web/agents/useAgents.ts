@@ -11,8 +11,12 @@ export function useAgents(host: string | undefined) {
   const [refreshes, setRefreshes] = useState(0);
   const { loading, error } = useQuery(
     async (signal) => {
-      const { agents } = await api.listAgents({ host, refresh: refreshes > 0 || undefined }, { signal });
-      lastAnswers.set({ ...lastAnswers.get(), [host ?? '']: agents });
+      const ask = async (options: { refresh?: boolean; partial?: boolean }) => {
+        const { agents } = await api.listAgents({ host, ...options }, { signal });
+        lastAnswers.set({ ...lastAnswers.get(), [host ?? '']: agents });
+      };
+      if (!lastAnswers.get()[host ?? '']) await ask({ partial: true });
+      await ask({ refresh: refreshes > 0 });
     },
     [host, refreshes],
   );

@@ -8,7 +8,8 @@ export const history: Case[] = [
     name: 'Continues a conversation begun in a terminal',
     needs: 'import',
     async run(agent) {
-      const { rig, session: own } = await start(agent);
+      const rig = await startTerminalRig();
+      const own = await rig.open({}, agent.adapter.id);
       await own.ask('not from a terminal');
       await agent.inTerminal(rig, 'remember the walrus');
 

@@ -4,8 +4,8 @@ import { nextTask, said, start, story } from '../start.ts';
 import type { Case } from '../types.ts';
 
 /** A session whose turn has ended with one shell running. */
-async function withShell(agent, command = blockUntil('go')) {
-  const { rig, session } = await start(agent);
+async function withShell(agent, command = blockUntil('go'), options = undefined) {
+  const { rig, session } = await start(agent, undefined, options);
   await session.ask(script(agent.shell(command), { say: 'Started.' }));
   return { rig, session, task: await nextTask(session, 'shell') };
 }
@@ -101,13 +101,18 @@ export const tasks: Case[] = [
     name: 'Stops everything',
     needs: 'tasks',
     async run(agent) {
-      const { rig, session } = await withShell(agent, blockUntil('never-made'));
+      // A turn that the stops wake would never end by itself.
+      let ifWoken = { gate: 'never' };
+      const respond = ({ prompt }) => (prompt.includes('<task-notification>') ? ifWoken : undefined);
+      const { rig, session } = await withShell(agent, blockUntil('never-made'), { respond });
       const blocked = (name) => agent.command(`touch ${name}; ${blockUntil('never-made')}`);
       await session.send(script(agent.subagent(blocked('child')), blocked('parent')));
       await eventually(() => rig.exists('child') && rig.exists('parent'));
       const { pid } = await session.state();
       await session.stop();
-      expect(await session.idle()).toMatchObject({ pid, tasks: [] });
+      await eventOf(session, 'session.settled');
+      ifWoken = undefined;
+      expect(await session.state()).toMatchObject({ status: 'idle', pid, tasks: [] });
       await expect.poll(() => rig.processes('never-made')).toEqual([]);
       expect(await session.ask('again')).toMatchObject({ cause: 'user', status: 'completed' });
       expect((await session.turns()).filter(({ cause, status }) => cause === 'task' && status === 'completed')).toEqual(
