@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { script } from '../../rig.ts';
+import { startTerminalRig } from '../../terminal.ts';
 import { nextRequest, start, story } from '../start.ts';
 import type { Case } from '../types.ts';
 
