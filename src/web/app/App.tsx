@@ -1,5 +1,4 @@
 import './app.css';
-import { lazy } from 'react';
 import { Palette } from '../commands/Palette.tsx';
 import { connection } from '../connection/connect.ts';
 import { useRoute } from '../connection/router.ts';
@@ -9,14 +8,13 @@ import { sidebarShown } from '../settings/preferences.ts';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { Boundary } from '../ui/Boundary.tsx';
 import { DialogHost, Modal } from '../ui/Dialog.tsx';
+import { Lazy } from '../ui/Lazy.tsx';
 import { useStore } from '../ui/store.ts';
 import { Toasts } from '../ui/toast.tsx';
 import { useIsNarrow } from '../ui/useMedia.ts';
 import { Banners } from './Banners.tsx';
 import { drawerOpen, paletteOpen } from './panes.ts';
 import { SignIn } from './SignIn.tsx';
-
-const AllWork = lazy(async () => ({ default: (await import('../work/AllWork.tsx')).AllWork }));
 
 export function App() {
   const link = useStore(connection);
@@ -61,7 +59,7 @@ function View() {
     <Boundary key={route.view === 'session' ? route.sessionId : JSON.stringify(route)}>
       {route.view === 'session' && <SessionView sessionId={route.sessionId} focusEventId={route.eventId} />}
       {route.view === 'new' && <NewSession folder={route.folder} host={route.host} />}
-      {route.view === 'work' && <AllWork />}
+      {route.view === 'work' && <Lazy load={() => import('../work/AllWork.tsx')}>{({ AllWork }) => <AllWork />}</Lazy>}
     </Boundary>
   );
 }

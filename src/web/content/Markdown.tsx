@@ -3,6 +3,7 @@ import { memo, type ReactNode, useMemo, useRef } from 'react';
 import { type Blocks, closeOpenSpan, parseBlocks } from './blocks.ts';
 import { Code } from './Code.tsx';
 import { CopyButton } from './CopyButton.tsx';
+import { inPieces } from './pieces.ts';
 import './markdown.css';
 
 /** Nothing in `text` fetches or runs: HTML stays text, and an image becomes a link to it. */
@@ -13,7 +14,7 @@ export const Markdown = memo(function Markdown({ text, streaming }: { text: stri
     const closed = streaming ? closeOpenSpan(text, last.current) : text;
     return closed === text ? last.current : parseBlocks(closed, last.current);
   }, [text, streaming]);
-  return <div className="markdown">{render([...settled, ...open])}</div>;
+  return <div className="markdown">{render([...settled, ...(streaming ? open.flatMap(inPieces) : open)])}</div>;
 });
 
 const byPosition = <Item,>(items: Item[], show: (item: Item, key: number) => ReactNode) => items.map(show);
@@ -23,7 +24,7 @@ const render = (tokens: Token[]) => byPosition(tokens, (token, key) => <Node key
 const Node = memo(function Node({ token }: { token: MarkedToken }): ReactNode {
   switch (token.type) {
     case 'paragraph':
-      return <p>{render(token.tokens)}</p>;
+      return <p data-continues={('continues' in token && token.continues) || undefined}>{render(token.tokens)}</p>;
     case 'heading':
       // One level for all, since a reply may start at any depth and the page's outline must have no gaps.
       return <h2 data-depth={token.depth}>{render(token.tokens)}</h2>;

@@ -1,5 +1,5 @@
 import './session.css';
-import { lazy, useEffect } from 'react';
+import { useEffect } from 'react';
 import type { Session } from '../../protocol/session.ts';
 import { useOffer } from '../agents/useOffer.ts';
 import { Header } from '../app/Header.tsx';
@@ -15,12 +15,11 @@ import { TaskCard } from '../tasks/TaskCard.tsx';
 import { Transcript } from '../transcript/Transcript.tsx';
 import { Boundary } from '../ui/Boundary.tsx';
 import { baseName } from '../ui/format.ts';
+import { Lazy } from '../ui/Lazy.tsx';
 import { useStore } from '../ui/store.ts';
 import { projectFolderOf } from './labels.ts';
 import { SessionHeader } from './SessionHeader.tsx';
 import { SessionNotices } from './SessionNotices.tsx';
-
-const ChangesPanel = lazy(async () => ({ default: (await import('../changes/ChangesPanel.tsx')).ChangesPanel }));
 
 export function SessionView({ sessionId, focusEventId }: { sessionId: string; focusEventId?: number }) {
   const session = useSession(sessionId);
@@ -73,7 +72,9 @@ function OpenSession({ session, focusEventId }: { session: Session; focusEventId
         {withChanges && (
           <div className="side-pane">
             <Boundary>
-              <ChangesPanel session={session} onClose={() => changesOpen.set(false)} />
+              <Lazy load={() => import('../changes/ChangesPanel.tsx')}>
+                {({ ChangesPanel }) => <ChangesPanel session={session} onClose={() => changesOpen.set(false)} />}
+              </Lazy>
             </Boundary>
           </div>
         )}

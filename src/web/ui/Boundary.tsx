@@ -1,4 +1,4 @@
-import { Component, type ReactNode, Suspense } from 'react';
+import { Component, type ReactNode } from 'react';
 import { messageOf } from '../../protocol/errors.ts';
 import { Button } from './Button.tsx';
 import { Notice } from './Notice.tsx';
@@ -12,7 +12,7 @@ export class Boundary extends Component<{ children: ReactNode }, { failure?: str
   }
 
   override render() {
-    if (this.state.failure === undefined) return <Suspense>{this.props.children}</Suspense>;
+    if (this.state.failure === undefined) return this.props.children;
     return (
       <Notice actions={<Button onClick={() => location.reload()}>Reload</Button>}>
         This part of the page failed: {this.state.failure}
