@@ -3,6 +3,7 @@ import type { FileEdit } from '../../protocol/tools.ts';
 import { plural } from '../ui/format.ts';
 import { DiffLines, DiffStat } from './DiffLines.tsx';
 import { countChanges, diffOfEdit } from './diff.ts';
+import { revealHidden } from './hidden-characters.ts';
 
 const FIRST_BLOCKS = 4;
 
@@ -13,7 +14,7 @@ export function EditDiff({ edit }: { edit: FileEdit }) {
   return (
     <div className="sheet">
       <div className="sheet-title">
-        <span>{edit.path}</span>
+        <span>{revealHidden(edit.path)}</span>
         <DiffStat {...countChanges(blocks)} />
       </div>
       {blocks.slice(0, limit).map((block) => (

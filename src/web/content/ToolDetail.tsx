@@ -38,8 +38,9 @@ export function Command({ command }: { command: string }) {
 
 /** Exactly what a call does: its command, its edits, and every other argument. */
 export function ToolDetail({ tool }: { tool: ToolCall }) {
-  const { command, edits = [], todos, path, input } = tool;
-  const fields = Object.entries({ ...(path && edits.length === 0 && { path }), ...input });
+  const { command, edits = [], todos, path, input = {} } = tool;
+  const showsPath = edits.length > 0 || Object.values(input).includes(path);
+  const fields = Object.entries({ ...(path && !showsPath && { path }), ...input });
   if (fields.length === 0 && !command && !todos && edits.length === 0) fields.push([tool.name, tool.title]);
   return (
     <div className="sheets">

@@ -20,7 +20,7 @@ export function Decision({ allow, deny, ask, always, onAnswer }: DecisionProps) 
   const give = (answer: Answer) => (event: MouseEvent) => event.detail > 1 || onAnswer(answer);
   return (
     <>
-      {always && (
+      {always && !/^always allow$/i.test(always) && (
         <p className="request-always">
           Always allow covers: <b>{always}</b>
         </p>

@@ -56,7 +56,7 @@ function OpenSession({ session, focusEventId }: { session: Session; focusEventId
             </div>
           ) : (
             <Boundary>
-              <Transcript session={session} focusEventId={focusEventId} />
+              <Transcript session={session} capabilities={offer?.capabilities} focusEventId={focusEventId} />
             </Boundary>
           )}
           <div className="dock">

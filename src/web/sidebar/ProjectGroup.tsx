@@ -10,6 +10,8 @@ import { SessionRow } from './SessionRow.tsx';
 
 const FIRST_SHOWN = 8;
 const MORE_SHOWN = 50;
+/** Unread sessions show beyond the limit, but hundreds of rows would hold up every load. */
+const UNREAD_SHOWN = 30;
 const foldedProjects = createSavedStore<string[]>('folded-projects', []);
 
 export function ProjectGroup({ project, currentId }: { project: Project; currentId?: string }) {
@@ -17,9 +19,9 @@ export function ProjectGroup({ project, currentId }: { project: Project; current
   const allFolded = useStore(foldedProjects);
   const [limit, setLimit] = useState(FIRST_SHOWN);
   const folded = allFolded.includes(key);
-  const shown = sessions.filter(
-    (session, place) => (!folded && place < limit) || isActive(session) || session.unread || session.id === currentId,
-  );
+  const unread = sessions.filter((session) => session.unread);
+  const listed = new Set([...sessions.slice(0, folded ? 0 : limit), ...unread.slice(0, limit + UNREAD_SHOWN)]);
+  const shown = sessions.filter((session) => listed.has(session) || isActive(session) || session.id === currentId);
   const name = baseName(folder);
 
   return (

@@ -29,11 +29,18 @@ const KINDS = {
 
 const LONGEST_LABEL = 300;
 
+/** For a call whose title only repeats the name of its tool. */
+function subjectOf({ kind, path, edits, input = {} }: ToolCall): string {
+  const argument = Object.values(input).find((value) => typeof value === 'string');
+  return (kind === 'search' ? (argument ?? path) : (edits?.[0]?.path ?? path ?? argument)) ?? '';
+}
+
 /** What is done, and what it is done to. */
-function labelOf({ kind, name, title, command, todos }: ToolCall, cwd: string): [lead: string, rest: string] {
+function labelOf(tool: ToolCall, cwd: string): [lead: string, rest: string] {
+  const { kind, name, title, command, todos } = tool;
   const lead = KINDS[kind].verb ?? name;
   if (command) return [command.startsWith(title.replace(/…$/, '')) ? lead : title, command];
-  if (!todos) return [lead, title === name ? '' : title.replaceAll(`${cwd}/`, '')];
+  if (!todos) return [lead, (title === name ? subjectOf(tool) : title).replaceAll(`${cwd}/`, '')];
   const done = todos.filter(({ status }) => status === 'completed');
   return [lead, `${done.length} of ${todos.length} done`];
 }

@@ -1,8 +1,8 @@
 import { ArrowDown } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import type { AgentInfo } from '../../protocol/agents.ts';
 import type { Session } from '../../protocol/session.ts';
-import { useOffer } from '../agents/useOffer.ts';
 import { navigate, sessionPath } from '../connection/router.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
@@ -20,6 +20,7 @@ const START_PX = 28;
 
 interface TranscriptProps {
   session: Session;
+  capabilities?: AgentInfo['capabilities'];
   /** Opens at this event, not at the end. */
   focusEventId?: number;
 }
@@ -28,7 +29,7 @@ export const Transcript = (props: TranscriptProps) => (
   <Reader key={`${props.session.id} ${props.focusEventId}`} {...props} />
 );
 
-function Reader({ session, focusEventId }: TranscriptProps) {
+function Reader({ session, capabilities, focusEventId }: TranscriptProps) {
   const {
     id: sessionId,
     settings: { cwd },
@@ -40,7 +41,6 @@ function Reader({ session, focusEventId }: TranscriptProps) {
   const list = useRef<VirtualizerHandle>(null);
   const { following, follow, leave, keepUp } = useFollowing(scroller, focusEventId === undefined, !hasNewer);
 
-  const capabilities = useOffer(session)?.capabilities;
   const [toggled] = useState(() => new Map<number, boolean>());
   const reading = useMemo(
     () => ({ sessionId, cwd, capabilities, focusId, toggled, onToggle: leave }),
