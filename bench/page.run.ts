@@ -10,11 +10,16 @@ import { figure, median, medians, printTable, timed } from './measure.ts';
 const FRAME_MS = 1000 / 60;
 const composerOf = (page) => page.getByRole('textbox', { name: 'Message' });
 
-/** In the page: resolves with its clock once it shows `text`. */
+/** In the page: resolves with its clock once it shows `text`. Polling would take time from what is measured. */
 function whenShown(text) {
   return new Promise((resolve) => {
-    const look = () =>
-      document.body?.textContent.includes(text) ? resolve(performance.now()) : requestAnimationFrame(look);
+    const look = () => {
+      if (!document.body?.textContent.includes(text)) return;
+      changes.disconnect();
+      resolve(performance.now());
+    };
+    const changes = new MutationObserver(look);
+    changes.observe(document, { subtree: true, childList: true, characterData: true });
     look();
   });
 }
@@ -41,15 +46,36 @@ function timeFrames() {
   requestAnimationFrame(note);
 }
 
-async function busyMs(page, forMs) {
+async function droppedFrames(page, session, say) {
+  await page.reload();
+  await session.send(script({ say, words: 100_000, everyMs: 5 }));
+  await composerOf(page).click();
+  await sleep(2000);
+  await page.evaluate(timeFrames);
+  await page.keyboard.type('the quick brown fox jumps over the lazy dog '.repeat(3), { delay: 50 });
+  const gaps = await page.evaluate(() => window.gaps);
+  await session.interrupt();
+  await composerOf(page).clear();
+  return `${gaps.filter((gap) => gap > 1.5 * FRAME_MS).length} of ${gaps.length}`;
+}
+
+/** The time until every tab shows a reply. */
+async function replyIn(tabs, session, text) {
+  const shown = tabs.map((tab) => tab.evaluate(whenShown, `ECHO ${text}`));
+  return timed(() => Promise.all([session.ask(text), ...shown]));
+}
+
+/** The total also holds the garbage collection that follows a load or a turn. The median second does not. */
+async function workInTenSeconds(page) {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send('Performance.enable');
   const read = async () =>
     (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
   await sleep(3000);
-  const before = await read();
-  await sleep(forMs);
-  return ((await read()) - before) * 1000;
+  const readings = [await read()];
+  while (readings.length <= 10) readings.push(await sleep(1000).then(read));
+  const seconds = readings.slice(1).map((reading, index) => (reading - readings[index]) * 1000);
+  return `${figure((readings[10] - readings[0]) * 1000)} ms, ${figure(median(seconds))} ms`;
 }
 
 async function rigWith(turnCounts) {
@@ -61,7 +87,7 @@ async function rigWith(turnCounts) {
 }
 
 test('the page', async () => {
-  const { rig, ids } = await rigWith([10, 10_000]);
+  const { rig, ids } = await rigWith([10, 10_000, 10]);
   const page = await openPage(rig, `/sessions/${ids[0]}`);
   await page.evaluate(whenShown, 'That ends answer 9.');
   const scripts = await page.evaluate(() =>
@@ -80,30 +106,31 @@ test('the page', async () => {
   await session.ask(script({ words: 300, everyMs: 20 }));
   const token = median(await page.evaluate(() => window.delays));
 
-  await page.reload();
-  await session.send(script({ say: 'A **long** reply, with `code`.\n\n'.repeat(500), words: 100_000, everyMs: 5 }));
-  await composerOf(page).click();
-  await sleep(2000);
-  await page.evaluate(timeFrames);
-  await page.keyboard.type('the quick brown fox jumps over the lazy dog '.repeat(3), { delay: 50 });
-  const gaps = await page.evaluate(() => window.gaps);
-  await session.interrupt();
+  const besideProse = await droppedFrames(page, session, 'A **long** reply, with `code`.\n\n'.repeat(500));
+  const besideCode = await droppedFrames(
+    page,
+    session,
+    `\`\`\`ts\n${'await ready(1, { long: true });\n'.repeat(1500)}`,
+  );
 
   await page.reload();
   await composerOf(page).blur();
-  const idle = await busyMs(page, 10_000);
+  const idle = await workInTenSeconds(page);
   await session.ask(script(shell('sleep 3600')));
-  const ticking = await busyMs(page, 10_000);
+  const ticking = await workInTenSeconds(page);
 
   const tabs = [page];
-  while (tabs.length < 10) tabs.push(await page.context().newPage());
-  for (const tab of tabs) await tab.goto(`${rig.url}/sessions/${ids[0]}`).then(() => composerOf(tab).waitFor());
-  const inTenTabs = await timed(() =>
-    Promise.all([
-      rig.client.session(ids[0]).ask('all tabs'),
-      ...tabs.map((tab) => tab.getByText('ECHO all tabs').waitFor()),
-    ]),
-  );
+  const repliesIn = async (count, id) => {
+    while (tabs.length < count) tabs.push(await page.context().newPage());
+    for (const tab of tabs) {
+      await tab.goto(`${rig.url}/sessions/${id}`);
+      await tab.locator('.code span[style]').first().waitFor();
+    }
+    const parked = await replyIn(tabs, rig.client.session(id), 'first');
+    const [running] = await medians(5, (round) => replyIn(tabs, rig.client.session(id), `round ${round}`));
+    return `${figure(parked)} ms, ${figure(running)} ms`;
+  };
+  const [inOneTab, inTenTabs] = [await repliesIn(1, ids[2]), await repliesIn(10, ids[0])];
 
   printTable(
     ['What', 'Figure', 'Goal'],
@@ -119,13 +146,12 @@ test('the page', async () => {
         `${figure(long)} ms, ${figure(short)} ms: ${figure(long / short)}x`,
         '2x',
       ],
-      [
-        'Frames dropped while typing beside a long reply',
-        `${gaps.filter((gap) => gap > 1.5 * FRAME_MS).length} of ${gaps.length}`,
-        '0',
-      ],
-      ['Main-thread work in 10 s: idle, and with a running clock', `${figure(idle)} ms, ${figure(ticking)} ms`, ''],
-      ["A parked session's reply shown in ten tabs", `${figure(inTenTabs)} ms`, ''],
+      ['Frames dropped while typing beside a long reply', besideProse, '0'],
+      ['The same, beside 1,500 lines of code whose last never ends', besideCode, '0'],
+      ['Main-thread work when idle: in 10 s, and in the median second', idle, ''],
+      ['The same, with a running clock', ticking, ''],
+      ['A reply shown in one tab: from a parked agent, and a running one', inOneTab, ''],
+      ['The same, in ten tabs that are all visible', inTenTabs, ''],
     ],
   );
 });

@@ -26,6 +26,19 @@ test('streams Markdown with coloured code that can be copied', async () => {
   expect(await accessibilityFaults(page)).toEqual([]);
 });
 
+test('a long block of code keeps its lines, on the screen and in a selection', async () => {
+  const { session, page, transcript } = await start();
+  const lines = Array.from({ length: 160 }, (_, n) => (n % 49 === 0 && n > 0 ? '' : `  call(${n});`));
+  await session.ask(script({ say: `\`\`\`ts\n${lines.join('\n')}\n\`\`\`` }));
+
+  const code = transcript.locator('pre code');
+  await code.locator('span[style]').last().waitFor();
+  const heightInLines = (block) => block.offsetHeight / Number.parseFloat(getComputedStyle(block).lineHeight);
+  expect(await code.evaluate(heightInLines)).toBeCloseTo(160, 0);
+  await code.selectText();
+  expect(await page.evaluate('String(getSelection())')).toBe(lines.join('\n'));
+});
+
 test('fetches and runs nothing in a reply, and shows terminal escapes only as colours', async () => {
   const { rig, session, page, transcript } = await start();
   const asked = [];

@@ -18,18 +18,45 @@ export const CodeLine = memo(function CodeLine({ text, colors = [] }: { text: st
   return [...spans, text.slice(offset)];
 });
 
-/** `language` is the label of a code fence, or a file's path. */
+/** The height of `.code-part` counts on this. */
+const PART_LINES = 50;
+
+interface PartProps {
+  text: string;
+  colors: ColoredLine[];
+}
+
+const Part = memo(
+  function Part({ text, colors }: PartProps) {
+    const lines = text.split(/(?<=\n)/);
+    return (
+      <span className="code-part">
+        {lines.slice(0, colors.length).map((line, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a line is known by its number
+          <CodeLine key={index} text={line} colors={colors[index]} />
+        ))}
+        {lines.slice(colors.length).join('')}
+      </span>
+    );
+  },
+  (last, next) =>
+    last.text === next.text &&
+    last.colors.length === next.colors.length &&
+    last.colors.every((line, index) => line === next.colors[index]),
+);
+
+/**
+ * `language` is the label of a code fence, or a file's path. The lines stand in parts, so that a browser lays out and
+ * paints only the last one again as the text grows.
+ */
 export function Code({ text, language }: { text: string; language?: string }) {
   const lines = useMemo(() => text.split(/\r?\n/), [text]);
   const colors = useColors(lines, language);
-  const colored = colors.slice(0, lines.length).map((line, index) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: a line is known by its number
-    <CodeLine key={index} text={`${lines[index]}${index < lines.length - 1 ? '\n' : ''}`} colors={line} />
-  ));
-  return (
-    <code className="code">
-      {colored}
-      {lines.slice(colored.length).join('\n')}
-    </code>
-  );
+  const parts = [];
+  for (let start = 0; start < lines.length; start += PART_LINES) {
+    const end = start + PART_LINES;
+    const own = lines.slice(start, end).join('\n') + (end < lines.length ? '\n' : '');
+    parts.push(<Part key={start} text={own} colors={colors.slice(start, end)} />);
+  }
+  return <code className="code">{parts}</code>;
 }
