@@ -21,6 +21,7 @@ test('with no login, the page says how to log in, and the demo runs from start t
   const approval = page.getByRole('group', { name: 'Approval' });
   await approval.waitFor({ timeout: 90_000 });
   await expectText(approval, 'item.price * item.quantity');
+  expect(await approval.innerText()).not.toContain('replace_all');
   await expectText(transcript(page), 'Woken by');
   expect(await accessibilityFaults(page)).toEqual([]);
   await button(approval, 'Allow once').click();

@@ -8,7 +8,7 @@ const request = (page, name) => page.getByRole('group', { name, exact: true });
 
 test('an approval shows its command, and is denied with a reason, allowed by keyboard, or allowed for good', async () => {
   const { rig, page } = await openWorkbench(asking);
-  const always = bash('git init -q inner');
+  const always = bash('node -e 1');
   await send(page, script(bash('touch denied'), bash('touch allowed'), always, always));
   const approval = request(page, 'Approval');
   await expectText(approval, 'touch denied');
@@ -19,7 +19,7 @@ test('an approval shows its command, and is denied with a reason, allowed by key
   await expectText(approval, 'touch allowed');
   await page.keyboard.press('ControlOrMeta+.');
   await page.keyboard.press('Enter');
-  await expectText(approval, 'git init');
+  await expectText(approval, 'node -e 1');
   await button(approval, 'Always allow').click();
   await expectText(transcript(page), 'DONE');
   expect([rig.exists('denied'), rig.exists('allowed'), rig.modelHeard('not that file')]).toEqual([false, true, true]);

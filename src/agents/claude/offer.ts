@@ -48,7 +48,9 @@ export function offerOf(handshake: z.output<typeof handshakeSchema>): Offer {
         efforts: supportedEffortLevels,
       })),
     permissionModes: PERMISSION_MODES,
-    commands: handshake.commands.map(({ name, description }) => ({ id: name, name, description })),
+    commands: handshake.commands
+      .filter(({ name }) => !name.startsWith('__'))
+      .map(({ name, description }) => ({ id: name, name, description })),
     login: loginOf(handshake.account),
     version: handshake.claude_code_version,
   };

@@ -36,6 +36,9 @@ const edit = (path: string, oldText: string, newText: string): View => ({
   path,
   edits: [{ path, oldText, newText }],
 });
+const replacement = view({ file_path: text, old_string: text, new_string: text }, (input) =>
+  edit(input.file_path, input.old_string, input.new_string),
+);
 const todo = z.object({ content: text, status: z.enum(['pending', 'in_progress', 'completed']) });
 
 const VIEWS = new Map(
@@ -46,9 +49,8 @@ const VIEWS = new Map(
     Grep: search,
     Read: view({ file_path: text }, ({ file_path }) => ({ kind: 'read', title: file_path, path: file_path })),
     Write: view({ file_path: text, content: text }, ({ file_path, content }) => edit(file_path, '', content)),
-    Edit: view({ file_path: text, old_string: text, new_string: text }, (input) =>
-      edit(input.file_path, input.old_string, input.new_string),
-    ),
+    // Claude Code adds `replace_all: false` to every plain edit.
+    Edit: ({ replace_all, ...input }: Fields) => replacement(replace_all ? { ...input, replace_all } : input),
     WebFetch: view({ url: text }, ({ url }) => ({ kind: 'fetch', title: url })),
     WebSearch: view({ query: text }, ({ query }) => ({ kind: 'search', title: query })),
     Agent: view({ description: text }, ({ description }) => ({ kind: 'subagent', title: description })),

@@ -36,6 +36,8 @@ export function AgentField({ agents, chosen, checking, onChoose, onCheck }: Agen
                 checked={agent === chosen}
                 disabled={!agent.installed}
                 onChange={() => onChoose(agent.id)}
+                // A click on the default is a choice too, and must outlast an agent that is found later.
+                onClick={() => onChoose(agent.id)}
               />
               <b className="truncate">{agent.name}</b>
               <span className="row">
