@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { storeSessions } from '../../bench/history.ts';
 import { blockUntil, eventually, script, shell, startServerRig } from '../rig.ts';
 import { accessibilityFaults, openPage } from './browser.ts';
 import {
@@ -116,4 +117,16 @@ test('the palette and the shortcuts reach sessions and commands', async () => {
 
   await run('light dark', /light and dark/);
   await expect.poll(() => page.evaluate(() => getComputedStyle(document.documentElement).colorScheme)).toBe('dark');
+});
+
+test('a project with many unread sessions lists the newest, and the rest on request', async () => {
+  const rig = await startServerRig();
+  await rig.kill('SIGTERM');
+  await storeSessions(rig, Array(55).fill(1));
+  await rig.start();
+  const page = await openPage(rig);
+  const rows = sidebar(page).getByRole('listitem');
+  await expect.poll(() => rows.count()).toBe(38);
+  await button(page, 'Show 17 more').click();
+  await expect.poll(() => rows.count()).toBe(55);
 });

@@ -10,6 +10,7 @@ import { forkAfter, type TurnAddress } from '../history/actions.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatDuration, formatTime } from '../ui/format.ts';
 import { Notice } from '../ui/Notice.tsx';
+import { Sentence } from '../ui/Sentence.tsx';
 import { Spinner } from '../ui/Spinner.tsx';
 import { toastError } from '../ui/toast.tsx';
 import { useAction } from '../ui/useAction.ts';
@@ -30,7 +31,7 @@ function Failure({ error }: { error?: TurnError }) {
   const resetsAt = error?.resetsAt;
   return (
     <Notice actions={resetsAt && resetsAt > Date.now() && <ContinueAtReset resetsAt={resetsAt} />}>
-      {plainText(error?.message ?? 'The turn failed.')}
+      <Sentence text={plainText(error?.message ?? 'The turn failed.')} />
       {resetsAt && `\nThe limit resets at ${formatTime(resetsAt)}.`}
     </Notice>
   );
