@@ -45,11 +45,14 @@ export async function describeFolder(context: Context, typed = '~'): Promise<Fol
   const isFolder = await Promise.all(
     entries.map(async (entry) => (entry.isSymbolicLink() ? await statOf(path, entry.name) : entry)?.isDirectory()),
   );
+  // In a worktree `.git` is a file. An empty folder of that name, such as a sandbox leaves, is no repository.
+  const isRepositoryTop = async (folder: string) =>
+    (await statOf(folder, '.git'))?.isFile() || !!(await statOf(folder, '.git', 'HEAD'));
   return {
     path,
     parent: ancestry(path)[1] ?? null,
     folders: entries.flatMap(({ name }, index) => (isFolder[index] ? name : [])).sort(),
     trusted: isTrusted(context, path),
-    inRepository: (await Promise.all(ancestry(path).map((folder) => statOf(folder, '.git')))).some(Boolean),
+    inRepository: (await Promise.all(ancestry(path).map(isRepositoryTop))).includes(true),
   };
 }

@@ -213,3 +213,11 @@ test('a conversation that is open elsewhere is refused until it is let go', asyn
   await terminal;
   expect(await session.ask('three')).toMatchObject({ text: 'ECHO three' });
 });
+
+test('shows its plan as a to-do list', async () => {
+  const { session } = await start(codex, { extraArgs: ['-c', 'tools.update_plan.enabled=true'] });
+  const plan = [{ step: 'Boil water', status: 'in_progress' }];
+  await session.ask(script({ tool: 'update_plan', input: { plan } }));
+  const { tool } = await eventOf(session, 'tool.started');
+  expect(tool).toMatchObject({ kind: 'todo', todos: [{ text: 'Boil water', status: 'in_progress' }] });
+});

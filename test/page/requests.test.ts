@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { bash, eventOf, eventually, script, subagent, write } from '../rig.ts';
+import { checkout } from '../repository.ts';
+import { bash, eventOf, eventually, script, subagent } from '../rig.ts';
 import { accessibilityFaults } from './browser.ts';
 import { button, composer, expectFocus, expectGone, expectText, openWorkbench, send, transcript } from './workbench.ts';
 
@@ -8,9 +9,10 @@ const request = (page, name) => page.getByRole('group', { name, exact: true });
 
 test('an approval shows its command, and is denied with a reason, allowed by keyboard, or allowed for good', async () => {
   const { rig, page } = await openWorkbench(asking);
-  // Claude Code at times runs a later command unasked, so it is edits that are allowed for good.
-  const edits = [write(rig.path('first.txt')), write(rig.path('second.txt'))];
-  await send(page, script(bash('touch denied'), bash('touch allowed'), ...edits));
+  // Claude Code keeps a lasting rule at the top of the nearest repository, which must not be one outside the sandbox.
+  checkout(rig.cwd).git('init');
+  const always = bash('node -e 1');
+  await send(page, script(bash('touch denied'), bash('touch allowed'), always, always));
   const approval = request(page, 'Approval');
   await expectText(approval, 'touch denied');
   await expectFocus(composer(page));
@@ -20,10 +22,10 @@ test('an approval shows its command, and is denied with a reason, allowed by key
   await expectText(approval, 'touch allowed');
   await page.keyboard.press('ControlOrMeta+.');
   await page.keyboard.press('Enter');
-  await expectText(approval, 'first.txt');
+  await expectText(approval, 'node -e 1');
   await button(approval, 'Always allow').click();
   await expectText(transcript(page), 'DONE');
-  expect(rig.exists('second.txt')).toBe(true);
+  expect(rig.read('.claude/settings.local.json')).toContain('Bash(node -e 1)');
   expect([rig.exists('denied'), rig.exists('allowed'), rig.modelHeard('not that file')]).toEqual([false, true, true]);
 });
 
