@@ -21,11 +21,14 @@ import {
 /** The shortest limit on a socket's path among the supported systems. */
 const SOCKET_PATH_BYTES = 103;
 
+/** A keeper only moves bytes. With no compiler and a tiny heap, it stays under 15 MB of its own. */
+const SMALL_NODE = ['--jitless', '--max-semi-space-size=1', '--v8-pool-size=1', '--expose-gc'];
+
 /** Starts a program behind a keeper, detached from this process, and gives the program's pid. */
 export async function startDetached(folder: string, program: Program): Promise<number> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const script = createRequire(import.meta.url).resolve('#keeper');
-  const keeper = spawn(process.execPath, ['--max-semi-space-size=1', '--v8-pool-size=1', '--expose-gc', script], {
+  const keeper = spawn(process.execPath, [...SMALL_NODE, script], {
     cwd: folder,
     env: { HOME: program.env.HOME, [MARKER_VARIABLE]: program.env[MARKER_VARIABLE] },
     detached: true,
