@@ -46,17 +46,30 @@ function timeFrames() {
   requestAnimationFrame(note);
 }
 
+/** Gives a function that reads the main thread's running totals, in seconds. */
+async function metricsOf(page) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable');
+  return async () =>
+    Object.fromEntries((await devtools.send('Performance.getMetrics')).metrics.map(({ name, value }) => [name, value]));
+}
+
 async function droppedFrames(page, session, say) {
   await page.reload();
   await session.send(script({ say, words: 100_000, everyMs: 5 }));
   await composerOf(page).click();
   await sleep(2000);
+  const read = await metricsOf(page);
+  const before = await read();
   await page.evaluate(timeFrames);
   await page.keyboard.type('the quick brown fox jumps over the lazy dog '.repeat(3), { delay: 50 });
   const gaps = await page.evaluate(() => window.gaps);
+  const after = await read();
+  const share = (name) => `${Math.round((100 * (after[name] - before[name])) / (after.Timestamp - before.Timestamp))}%`;
+  const profile = `main thread ${share('TaskDuration')} busy: script ${share('ScriptDuration')}, layout ${share('LayoutDuration')}`;
   await session.interrupt();
   await composerOf(page).clear();
-  return `${gaps.filter((gap) => gap > 1.5 * FRAME_MS).length} of ${gaps.length}`;
+  return `${gaps.filter((gap) => gap > 1.5 * FRAME_MS).length} of ${gaps.length} (${profile})`;
 }
 
 /** The time until every tab shows a reply. */
@@ -67,10 +80,8 @@ async function replyIn(tabs, session, text) {
 
 /** The total also holds the garbage collection that follows a load or a turn. The median second does not. */
 async function workInTenSeconds(page) {
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send('Performance.enable');
-  const read = async () =>
-    (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
+  const metrics = await metricsOf(page);
+  const read = async () => (await metrics()).TaskDuration;
   await sleep(3000);
   const readings = [await read()];
   while (readings.length <= 10) readings.push(await sleep(1000).then(read));
