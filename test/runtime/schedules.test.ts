@@ -5,20 +5,23 @@ const cron = (prompt, when = '0 3 1 1 *', more = {}) => ({
   tool: 'CronCreate',
   input: { cron: when, prompt, recurring: false, ...more },
 });
-const wakeup = {
+/** Claude Code fires early what falls on the hour or half hour, and so gives two different times for it. */
+const secondsToAHalfHour = () => 1800 - (Math.floor(Date.now() / 1000 + 900) % 1800) + 900 - 30;
+const wakeup = () => ({
   tool: 'ScheduleWakeup',
-  input: { delaySeconds: 3000, reason: 'check the deploy', prompt: 'look', noop: false },
-};
+  input: { delaySeconds: secondsToAHalfHour(), reason: 'check the deploy', prompt: 'look', noop: false },
+});
 
-// Claude Code's schedules fire on the minute, so this waits for up to one.
+// Claude Code's schedules fire on the minute, so this waits for one or two.
 test('a schedule wakes its agent; one that was stopped, by its row or by Stop, never reaches the model', {
-  timeout: 150_000,
+  timeout: 240_000,
 }, async () => {
   const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'cat >> prompts' }] }] };
   const rig = await startRuntimeRig({ claudeSettings: { hooks } });
   const [kept, byRow, byStop] = [await rig.open(), await rig.open(), await rig.open()];
-  // Far enough off that the stops come first.
-  const due = `${new Date(Date.now() + 75_000).getMinutes()} * * * *`;
+  // Far enough off that the stops come first, and on no minute that fires early.
+  const minute = new Date(Date.now() + 80_000).getMinutes();
+  const due = `${minute % 30 === 0 ? minute + 1 : minute} * * * *`;
   await kept.ask(script(cron('tick kept', due)));
   await byRow.ask(script(cron('tick row', due)));
   await byStop.ask(script(cron('tick stop', due)));
@@ -40,7 +43,7 @@ test('a schedule wakes its agent; one that was stopped, by its row or by Stop, n
 test('lists both kinds with their next time, and keeps the process for them', async () => {
   const rig = await startRuntimeRig({ runtime: { idleTimeoutMs: 1 } });
   const session = await rig.open();
-  await session.ask(script(cron('yearly'), wakeup, { say: 'set' }));
+  await session.ask(script(cron('yearly'), wakeup(), { say: 'set' }));
   await session.ask('and again');
   const { tasks, status, endedTasks } = await session.state();
   expect([status, endedTasks, tasks.map(({ title, nextAt }) => [title, nextAt > Date.now()])]).toEqual([
@@ -76,4 +79,18 @@ test('with hooks turned off, a stop says that it failed', async () => {
   const session = await rig.open();
   await session.ask(script(cron('yearly')));
   await expect(session.stop()).rejects.toMatchObject({ code: 'stop_failed', tasks: [{ title: 'yearly' }] });
+});
+
+test('a wake-up that is set again keeps its row, and one that was stopped can be set anew', async () => {
+  const rig = await startRuntimeRig();
+  const session = await rig.open();
+  for (let round = 0; round < 2; round++) await session.ask(script(wakeup(), { say: 'set' }));
+  const rows = await session.tasks();
+  await session.stop();
+  expect([rows.length, await session.tasks()]).toEqual([1, []]);
+  // The agent is told of the cancellation with the next message, and the scripted model answers that first.
+  await session.ask('hello');
+  await session.ask(script(wakeup(), { say: 'set' }));
+  await session.ask('and again');
+  expect(await session.tasks()).toMatchObject([{ id: rows[0].id, title: 'check the deploy' }]);
 });

@@ -1,4 +1,5 @@
 // Schedules live in Claude Code's process, outside its list of tasks.
+import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { byId } from '../../protocol/fold.ts';
 import type { Task } from '../../protocol/tasks.ts';
@@ -25,12 +26,20 @@ const listing = z.object({
 const created = z.object({ id: z.string(), nextFireAt: z.number().optional(), durable: z.boolean().optional() });
 const wakeup = z.object({ scheduledFor: z.number().positive() });
 
+/**
+ * The call that sets a wake-up gives no id, and another time than the list does. So one is known by the start of its
+ * prompt, which the list may cut, and a loop keeps one row.
+ */
+const wakeupId = (prompt: string) =>
+  WAKEUP + createHash('sha256').update(prompt.slice(0, 500)).digest('hex').slice(0, 8);
+
 const listed = ({ state }: ClaudeLink) => state.tasks.filter(({ kind }) => kind === 'schedule');
 
 function list(link: ClaudeLink, id: string, prompt: string, details: Partial<Task>): void {
   link.memory.schedulePrompts[id] = prompt;
-  const task = { id, kind: 'schedule', startedAt: link.now, ...details } as const;
-  link.emit({ type: 'task.started', task: { ...task, title: (details.title || prompt).slice(0, TITLE_LENGTH) } });
+  const change = { ...details, title: (details.title || prompt).slice(0, TITLE_LENGTH) };
+  if (byId(link.state.tasks, id)) link.emit({ type: 'task.updated', taskId: id, change });
+  else link.emit({ type: 'task.started', task: { id, kind: 'schedule', startedAt: link.now, ...change } });
 }
 
 function unlist(link: ClaudeLink, { id: taskId, nextAt }: Task, by?: 'user'): void {
@@ -52,7 +61,7 @@ export function noteScheduleResult(
   const cron = name === 'CronCreate' ? created.safeParse(result).data : undefined;
   const once = name === 'ScheduleWakeup' ? wakeup.safeParse(result).data : undefined;
   if (cron) list(link, cron.id, prompt, { toolId, nextAt: cron.nextFireAt && Math.round(cron.nextFireAt) });
-  if (once) list(link, `${WAKEUP}${once.scheduledFor}`, prompt, { toolId, nextAt: once.scheduledFor, title: label });
+  if (once) list(link, wakeupId(prompt), prompt, { toolId, nextAt: once.scheduledFor, title: label });
   if (cron?.durable) link.memory.durableSchedules.push(cron.id);
   const deleted = name === 'CronDelete' ? byId(listed(link), created.safeParse(result).data?.id) : undefined;
   if (deleted) unlist(link, { ...deleted, nextAt: undefined });
@@ -74,7 +83,7 @@ export function noteScheduleListing(link: ClaudeLink, answer: unknown): void {
   const crons = listing.safeParse(answer).data?.work_in_flight.session_cron_list;
   if (!crons) return;
   const { cancelledSchedules, durableSchedules } = link.memory;
-  const live = crons.map((cron) => ({ ...cron, id: cron.loop ? `${WAKEUP}${cron.next_fire_at}` : cron.id }));
+  const live = crons.map((cron) => ({ ...cron, id: cron.loop ? wakeupId(cron.prompt) : cron.id }));
   // In a turn, the list may be older than a schedule that the turn has just made.
   for (const task of link.state.turn ? [] : listed(link)) {
     if (!byId(live, task.id) && !durableSchedules.includes(task.id)) unlist(link, task);
