@@ -37,6 +37,14 @@ export async function eventually(look) {
   return value;
 }
 
+/** Only a subscription has usage limits. The proxy keeps its login from being checked anywhere else. */
+export const subscriptionEnvironment = ({ model }) => ({
+  ANTHROPIC_API_KEY: '',
+  CLAUDE_CODE_OAUTH_TOKEN: 'scripted',
+  HTTPS_PROXY: model.url,
+  NO_PROXY: '127.0.0.1',
+});
+
 function procFile(pid, name) {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'utf8');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { eventOf, startRuntimeRig } from './rig.ts';
+import { eventOf, startRuntimeRig, subscriptionEnvironment } from './rig.ts';
 
 const limitHeaders = (status, resetsAt) => ({
   'anthropic-ratelimit-unified-status': status,
@@ -14,14 +14,7 @@ test('a usage limit ends the turn with its reset time, and a message timed for t
       ? { status: 429, error: { type: 'rate_limit_error' }, headers: limitHeaders('rejected', resetsAt) }
       : { say: 'Going on', headers: limitHeaders('allowed', resetsAt + 5 * 3600_000), gate: 'first' };
   const rig = await startRuntimeRig({ respond });
-  // Only a subscription has such limits. The proxy keeps its login from being checked anywhere else.
-  const env = {
-    ANTHROPIC_API_KEY: '',
-    CLAUDE_CODE_OAUTH_TOKEN: 'scripted',
-    HTTPS_PROXY: rig.model.url,
-    NO_PROXY: '127.0.0.1',
-  };
-  const session = await rig.open({ env });
+  const session = await rig.open({ env: subscriptionEnvironment(rig) });
   await session.send('first');
   await eventOf(session, 'text.delta');
   const limited = await session.send('the task');

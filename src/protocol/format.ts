@@ -21,5 +21,7 @@ export function formatTime(at: number): string {
 export const formatCost = (usd: number): string => (usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`);
 
 /** One word of a shell command, whatever it holds. */
-export const shellWord = (word: string): string =>
-  /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+export const shellWord = (word: string): string => (/^[\w@%+:,./-]+$/.test(word) ? word : shellQuoted(word));
+
+/** One word for a POSIX shell, always in quotes. */
+export const shellQuoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,5 +1,6 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from '../store/replace-file.ts';
 
 /** Where a data folder's server listens, or last listened. */
 export interface Address {
@@ -23,7 +24,5 @@ export function readAddress(dataDir: string): Address | undefined {
 }
 
 export function writeAddress(dataDir: string, address: Address): void {
-  const path = join(dataDir, 'server.json');
-  writeFileSync(`${path}.new`, JSON.stringify(address), { mode: 0o600 });
-  renameSync(`${path}.new`, path);
+  replaceFile(join(dataDir, 'server.json'), JSON.stringify(address));
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from '../store/replace-file.ts';
 
 export const newSecret = (): string => randomBytes(32).toString('base64url');
 
@@ -10,7 +11,6 @@ export function ensureToken(dataDir: string): string {
   const stored = existsSync(path) ? readFileSync(path, 'utf8').trim() : '';
   if (stored) return stored;
   const token = newSecret();
-  writeFileSync(`${path}.new`, `${token}\n`, { mode: 0o600 });
-  renameSync(`${path}.new`, path);
+  replaceFile(path, `${token}\n`);
   return token;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bash, blockUntil, eventually, script, shell, startServerRig } from '../rig.ts';
+import { bash, blockUntil, eventually, script, shell, startServerRig, subscriptionEnvironment } from '../rig.ts';
 import { accessibilityFaults, openPage } from './browser.ts';
 import { button, card, choose, expectGone, expectText, openWorkbench, queue, send, transcript } from './workbench.ts';
 
@@ -93,14 +93,7 @@ test('a reached usage limit offers to continue when it resets', async () => {
   };
   const respond = () => ({ status: 429, error: { type: 'rate_limit_error' }, headers });
   const { rig, page } = await openWorkbench({ respond });
-  // Only a subscription has such limits. The proxy keeps its login from being checked anywhere else.
-  const env = {
-    ANTHROPIC_API_KEY: '',
-    CLAUDE_CODE_OAUTH_TOKEN: 'scripted',
-    HTTPS_PROXY: rig.model.url,
-    NO_PROXY: '127.0.0.1',
-  };
-  const session = await rig.open({ env });
+  const session = await rig.open({ env: subscriptionEnvironment(rig) });
   await session.ask('hello');
   await page.goto(`${rig.url}/sessions/${session.id}`);
   await button(page, 'Continue then').click();

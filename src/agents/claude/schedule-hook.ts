@@ -1,3 +1,5 @@
+import { shellQuoted } from '../../protocol/format.ts';
+
 /** Marks the hook's refusals, so that they are kept out of the transcript. */
 export const CANCELLED_SCHEDULE = 'The user cancelled this schedule in Holdfast.';
 
@@ -15,8 +17,6 @@ if (found.length > 0 && rest.trim() === "") {
 for (const text of found) console.log("If a schedule sent " + JSON.stringify(text) + ", ignore it. ${CANCELLED_SCHEDULE}");
 `;
 
-const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
-
 /**
  * Claude Code has no call that deletes a schedule. This hook drops the prompt of a cancelled one before it reaches the
  * model. It is a command, not a callback, so that it works while no server is up.
@@ -25,5 +25,5 @@ export function hooksBlocking(prompts: string[]): Record<string, unknown> | null
   if (prompts.length === 0) return null;
   const longestFirst = prompts.toSorted((one, other) => other.length - one.length);
   const command = [process.execPath, '-e', SCRIPT, Buffer.from(JSON.stringify(longestFirst)).toString('base64')];
-  return { UserPromptSubmit: [{ hooks: [{ type: 'command', command: command.map(quote).join(' ') }] }] };
+  return { UserPromptSubmit: [{ hooks: [{ type: 'command', command: command.map(shellQuoted).join(' ') }] }] };
 }

@@ -51,12 +51,20 @@ export async function endLeftover(session: LiveSession, taskId: string): Promise
   const own = ownProcesses(owner).filter(({ sessionId }) => sessionId === session.id);
   const tree = sortProcesses(session, own).strays.find((stray) => stray.some((entry) => leftoverId(entry) === taskId));
   const members = new Set(tree?.map(identityOf));
-  const survivors = await endProcesses(owner, (entry) => members.has(identityOf(entry)));
-  if (survivors.length > 0) throw new Error(`process ${survivors.map(({ pid }) => pid).join(', ')} would not end`);
+  await endOrThrow(owner, (entry) => members.has(identityOf(entry)));
   recordLeftoverEnd(session, taskId, 'user');
 }
 
-export function recordLeftoverEnd({ journal }: LiveSession, taskId: string, endedBy: 'user' | 'itself'): void {
+export async function endOrThrow(owner: string, pick: (entry: OwnProcess) => boolean): Promise<void> {
+  const survivors = await endProcesses(owner, pick);
+  if (survivors.length > 0) throw new Error(`process ${survivors.map(({ pid }) => pid).join(', ')} would not end`);
+}
+
+export function recordLeftoverEnd(
+  { journal }: Pick<LiveSession, 'journal'>,
+  taskId: string,
+  endedBy: 'user' | 'itself',
+): void {
   const outcome = endedBy === 'user' ? 'stopped' : 'completed';
   journal.emit({ type: 'task.ended', taskId, outcome, endedBy, wakes: false });
 }

@@ -1,17 +1,10 @@
 // An agent that reports no tasks may still keep a command running under itself, which parking it would end.
 // Agents give each command a process group of its own, and their helpers (MCP and language servers) none.
-import {
-  endProcesses,
-  identityOf,
-  type OwnProcess,
-  ownProcesses,
-  treesOf,
-  withDescendants,
-} from '../../process/trees.ts';
+import { identityOf, type OwnProcess, ownProcesses, treesOf, withDescendants } from '../../process/trees.ts';
 import type { Task } from '../../protocol/tasks.ts';
 import type { ProcessOwner } from '../agent/agent-process.ts';
 import type { Run } from '../session/records.ts';
-import { describeLeftover } from './leftovers.ts';
+import { describeLeftover, endOrThrow, recordLeftoverEnd } from './leftovers.ts';
 
 const ID_PREFIX = 'unreported-';
 
@@ -52,15 +45,11 @@ export function closeEndedShells(owner: ProcessOwner, own: OwnProcess[]): void {
   const living = new Set(own.map(shellId));
   for (const task of owner.journal.state.tasks) {
     if (!isUnreportedShell(task) || living.has(task.id)) continue;
-    const end = task.stopping
-      ? ({ outcome: 'stopped', endedBy: 'user' } as const)
-      : ({ outcome: 'completed', endedBy: 'itself' } as const);
-    owner.journal.emit({ type: 'task.ended', taskId: task.id, ...end, wakes: false });
+    recordLeftoverEnd(owner, task.id, task.stopping ? 'user' : 'itself');
   }
 }
 
 export async function endUnreportedShell(owner: ProcessOwner, taskId: string): Promise<void> {
-  const survivors = await endProcesses(owner.context.owner, (entry) => shellId(entry) === taskId);
-  if (survivors.length > 0) throw new Error(`process ${survivors.map(({ pid }) => pid).join(', ')} would not end`);
+  await endOrThrow(owner.context.owner, (entry) => shellId(entry) === taskId);
   closeEndedShells(owner, ownProcesses(owner.context.owner));
 }

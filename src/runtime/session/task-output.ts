@@ -1,18 +1,8 @@
-import {
-  appendFileSync,
-  closeSync,
-  existsSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { LIMITS } from '../../protocol/limits.ts';
+import { replaceFile } from '../../store/replace-file.ts';
 
 /** A kept file starts with the number of bytes cut from its front, so that offsets mean the same in it as in the whole. */
 const HEADER_BYTES = 16;
@@ -45,8 +35,7 @@ export class TaskOutputs {
     const header = Buffer.from(`${end - bytes.length}\n`.padStart(HEADER_BYTES));
     const path = this.#path(taskId);
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.new`, Buffer.concat([header, bytes]), { mode: 0o600 });
-    renameSync(`${path}.new`, path);
+    replaceFile(path, Buffer.concat([header, bytes]));
   }
 
   append(taskId: string, text: string): void {

@@ -1,17 +1,17 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { HoldfastError, messageOf } from '../../protocol/errors.ts';
 import { parseInput } from '../../protocol/parse.ts';
 import { type Session, sessionSchema } from '../../protocol/session.ts';
+import { replaceFile } from '../../store/replace-file.ts';
 import { type Address, addressSchema } from './address.ts';
 
-function replaceFile(path: string, text: string, flush: boolean): void {
+function save(path: string, text: string, flush: boolean): void {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.new`, text, { mode: 0o600, flush });
-    renameSync(`${path}.new`, path);
+    replaceFile(path, text, { flush });
   } catch (cause) {
     throw new HoldfastError('storage_failed', `Could not write ${path}: ${messageOf(cause)}`, { cause });
   }
@@ -39,7 +39,7 @@ export class HostFiles {
   }
 
   saveAddresses(addresses: Address[]): void {
-    replaceFile(this.#list, JSON.stringify(addresses, null, 2), true);
+    save(this.#list, JSON.stringify(addresses, null, 2), true);
   }
 
   /** A copy that is missing or damaged costs nothing: the host sends another. */
@@ -52,7 +52,7 @@ export class HostFiles {
   }
 
   saveSessions(name: string, json: string): void {
-    replaceFile(this.#sessionsPath(name), json, false);
+    save(this.#sessionsPath(name), json, false);
   }
 
   forgetSessions(name: string): void {

@@ -1,3 +1,4 @@
+import { shellQuoted } from '../../protocol/format.ts';
 import type { Address } from './address.ts';
 
 /** The exit status of the remote script when there is no Holdfast to run. */
@@ -33,13 +34,11 @@ const REMOTE_SCRIPT = [
   'exec "$program" bridge',
 ].join('; ');
 
-const quote = (word: string) => `'${word.replaceAll("'", String.raw`'\''`)}'`;
-
 export function sshArguments({ destination, command, dataDir = '' }: Address): string[] {
-  const remote = ['sh -c', ...[REMOTE_SCRIPT, 'sh', command || 'holdfast', dataDir].map(quote)].join(' ');
+  const remote = ['sh -c', ...[REMOTE_SCRIPT, 'sh', command || 'holdfast', dataDir].map(shellQuoted)].join(' ');
   return ['-T', ...OPTIONS.flatMap((option) => ['-o', option]), '--', destination, remote];
 }
 
 /** A command for the user's own terminal that runs `command` there, and nothing here, whatever `command` holds. */
 export const overSsh = ({ destination }: Address, command: string): string =>
-  `ssh -t ${quote(destination)} ${quote(`exec "$SHELL" -lic ${quote(command.replace(/\p{Cc}/gu, ' '))}`)}`;
+  `ssh -t ${shellQuoted(destination)} ${shellQuoted(`exec "$SHELL" -lic ${shellQuoted(command.replace(/\p{Cc}/gu, ' '))}`)}`;
