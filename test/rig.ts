@@ -46,6 +46,8 @@ export async function startServerRig({ flags = [], ...options } = {}, onEnd = on
     },
 
     async kill(signal = 'SIGKILL') {
+      // One that has exited by itself will not close again.
+      if (rig.server.exitCode !== null) return;
       const closed = once(rig.server, 'close');
       rig.server.kill(signal);
       await closed;
