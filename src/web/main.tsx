@@ -1,6 +1,4 @@
-import './ui/tokens.css';
-import './ui/base.css';
-import './ui/ui.css';
+import './ui/styles/index.css';
 import { CSPProvider } from '@base-ui/react/csp-provider';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App.tsx';
