@@ -144,10 +144,11 @@ test('Stop ends a woken turn and every task, and the agent stays quiet until it 
   const rig = await startRuntimeRig();
   const session = await rig.open();
   const reviewer = subagent(bash(blockUntil('never')));
-  reviewer.input.description = script({ gate: 'never' });
-  await session.ask(
-    script(shell('sleep 609'), reviewer, shell(blockUntil('built'), script({ say: 'woke', gate: 'never' }))),
-  );
+  // The word of either stop may wake the agent, and no real model answers before the interrupt arrives.
+  const slowToAnswer = script({ gate: 'never' });
+  reviewer.input.description = slowToAnswer;
+  const build = shell(blockUntil('built'), script({ say: 'woke', gate: 'never' }));
+  await session.ask(script(shell('sleep 609', slowToAnswer), reviewer, build));
   await eventually(() => rig.processes('-e never').length);
   rig.touch('built');
   await eventOf(session, 'text.delta', ({ text }) => text === 'woke');
@@ -158,6 +159,7 @@ test('Stop ends a woken turn and every task, and the agent stays quiet until it 
   const woken = (await session.turns()).filter(({ cause }) => cause === 'task');
   expect(new Set(woken.map(({ status }) => status))).toEqual(new Set(['interrupted']));
   expect(rig.processes('sleep 609')).toEqual([]);
+  rig.model.open('never');
   expect((await session.ask('back')).status).toBe('completed');
 });
 
