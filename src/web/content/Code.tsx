@@ -2,8 +2,22 @@ import { memo, useMemo } from 'react';
 import { type ColoredLine, useColors } from './highlight.ts';
 import './content.css';
 
+const LONGEST_COLORED_LINE = 1000;
+
+/** A browser shapes and paints a whole line again for each word that joins it, unless the line stands in pieces. */
+function LongLine({ text }: { text: string }) {
+  const pieces = text.match(/\n|[^\n]{1,500}/gu) ?? [];
+  return pieces.map((piece, index) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: a piece is known by its place
+    <span key={index} className={piece === '\n' ? undefined : 'code-piece'}>
+      {piece}
+    </span>
+  ));
+}
+
 /** Always shows `text` exactly: colours apply only as far as they still match it. */
 export const CodeLine = memo(function CodeLine({ text, colors = [] }: { text: string; colors?: ColoredLine }) {
+  if (text.length > LONGEST_COLORED_LINE) return <LongLine text={text} />;
   const spans = [];
   let offset = 0;
   for (const token of colors) {

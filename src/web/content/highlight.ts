@@ -1,4 +1,4 @@
-import { startTransition, useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 
 export type ColoredLine = { text: string; color?: string }[];
 
@@ -17,6 +17,9 @@ export interface HighlightAnswer {
 }
 
 const MAX_LINES = 3000;
+/** Colours come in passes, so that drawing them never takes a whole frame, and most frames have none to draw. */
+const PASS_LINES = 100;
+const PASS_REST_MS = 50;
 
 const waiting = new Map<number, (lines: ColoredLine[]) => void>();
 let worker: Worker | undefined;
@@ -47,10 +50,11 @@ interface Colored {
 
 const NOTHING: Colored = { lines: [], colors: [] };
 
-async function recolor(last: Colored, all: string[], name: string): Promise<Colored> {
-  const lines = all.slice(0, MAX_LINES);
-  const from = last.name === name ? lines.findIndex((line, index) => line !== last.lines[index]) : 0;
-  if (from < 0) return last;
+/** Gives nothing when no line is left to colour. */
+async function nextPass(last: Colored, all: string[], name: string): Promise<Colored | undefined> {
+  const from = last.name === name ? all.findIndex((line, index) => line !== last.lines[index]) : 0;
+  if (from < 0 || from >= MAX_LINES) return undefined;
+  const lines = all.slice(0, from + PASS_LINES);
   return { name, lines, colors: [...last.colors.slice(0, from), ...(await highlight({ lines, name, from }))] };
 }
 
@@ -65,10 +69,14 @@ export function useColors(lines: string[], name: string | undefined): ColoredLin
     if (!name || lines.length === 0) return;
     let wanted = true;
     lastJob.current = Promise.resolve(lastJob.current ?? NOTHING).then(async (last) => {
-      if (!wanted) return last;
-      const next = await recolor(last, lines, name);
-      startTransition(() => setColors(next.colors));
-      return next;
+      while (wanted) {
+        const next = await nextPass(last, lines, name);
+        if (!next) break;
+        setColors(next.colors);
+        last = next;
+        await new Promise((rested) => setTimeout(rested, PASS_REST_MS));
+      }
+      return last;
     });
     return () => {
       wanted = false;
