@@ -42,11 +42,16 @@ test('ignores relative entries of the PATH', () => {
   expect(() => findProgram(program, { HOME: home, PATH })).toThrow('was not found');
 });
 
-test('says what was tried and how to install', () => {
+test('says how to install, and then what was tried', () => {
   expect(() => findProgram(program, { HOME: home, PATH: '/nowhere' })).toThrow(
     expect.objectContaining({
       code: 'agent_not_installed',
-      message: expect.stringMatching(/`robot-agent` on the PATH \(\/nowhere\).*\.local\/bin.*npm i -g robot/),
+      message: expect.stringMatching(/npm i -g robot.*`robot-agent` in ~\/\.local\/bin, .* PATH \(\/nowhere\)/),
     }),
   );
+});
+
+test('counts a long PATH in place of listing it', () => {
+  const PATH = Array.from({ length: 40 }, (_, index) => `/nowhere/${index % 20}`).join(':');
+  expect(() => findProgram(program, { HOME: home, PATH })).toThrow(/on the PATH \(20 folders\)\.$/);
 });

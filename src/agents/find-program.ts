@@ -16,6 +16,8 @@ const USUAL_FOLDERS = [
   '~/Library/pnpm',
 ];
 
+const FOLDERS_LISTED = 6;
+
 export interface Program {
   /** The product's name, for the error. */
   name: string;
@@ -32,16 +34,23 @@ export function findProgram({ name, command, install, folders = [] }: Program, e
   const expand = (path: string) => path.replace(/^~(?=\/)/, () => env.HOME ?? homedir());
   // A relative entry of PATH would let the session's folder supply the agent.
   const onPath = (env.PATH ?? '').split(delimiter).filter(isAbsolute);
-  const elsewhere = [...folders, ...USUAL_FOLDERS].map(expand).concat(dirname(process.execPath));
+  const elsewhere = [...folders, ...USUAL_FOLDERS, dirname(process.execPath)];
   const isPath = command.includes('/');
-  const candidates = isPath ? [expand(command)] : [...onPath, ...elsewhere].map((folder) => join(folder, command));
+  const candidates = isPath ? [command] : [...onPath, ...elsewhere].map((folder) => join(folder, command));
 
-  const found = candidates.find((path) => isAbsolute(path) && isProgram(path));
+  const found = candidates.map(expand).find((path) => isAbsolute(path) && isProgram(path));
   if (found) return found;
   const tried = isPath
-    ? `${command} is not the absolute path of a program`
-    : `there is no \`${command}\` on the PATH (${onPath.join(delimiter)}) or in ${elsewhere.join(', ')}`;
-  throw new HoldfastError('agent_not_installed', `${name} was not found: ${tried}. ${install}`);
+    ? `Tried \`${command}\`, which is not the absolute path of a program.`
+    : `Looked for \`${command}\` in ${elsewhere.join(', ')}, and on the PATH (${listed(onPath)}).`;
+  throw new HoldfastError('agent_not_installed', `${name} was not found. ${install} ${tried}`);
+}
+
+/** A PATH can run to thousands of characters, and a short one is the kind that explains a miss. */
+function listed(folders: string[]): string {
+  const distinct = [...new Set(folders)];
+  if (distinct.length > FOLDERS_LISTED) return `${distinct.length} folders`;
+  return distinct.join(', ') || 'empty';
 }
 
 function isProgram(path: string): boolean {
