@@ -18,6 +18,12 @@ export class RpcError extends Error {
   }
 }
 
+/** For `catch`: makes the agent's refusal a value, and lets any other failure through. */
+export function asRefusal(error: unknown): RpcError {
+  if (error instanceof RpcError) return error;
+  throw error;
+}
+
 export type RpcMessage =
   | { kind: 'request'; id: RpcId; method: string; params: unknown }
   | { kind: 'notification'; method: string; params: unknown }

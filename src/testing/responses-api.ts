@@ -2,7 +2,7 @@ import { type Dialect, hasText, INPUT_TOKENS, type ModelMessage, OUTPUT_TOKENS, 
 import { isDirection, type Reply } from './script.ts';
 
 const AGENT_NOTE = /^\s*(<(environment_context|turn_aborted|subagent_notification|\/?image)\b|# AGENTS\.md)/;
-const MODEL_ITEMS = ['reasoning', 'function_call', 'custom_tool_call'];
+const MODEL_ITEMS = ['reasoning', 'function_call', 'custom_tool_call', 'web_search_call'];
 
 const usage = { input_tokens: INPUT_TOKENS, output_tokens: OUTPUT_TOKENS, total_tokens: INPUT_TOKENS + OUTPUT_TOKENS };
 
@@ -16,6 +16,8 @@ const message = (id: string, text: string) => ({
 });
 
 function toolCall(id: string, { tool, namespace, input = {} }: Reply) {
+  // The provider runs this one itself, so no request follows it.
+  if (tool === 'web_search') return { type: 'web_search_call', id: `ws_${id}`, status: 'completed', action: input };
   const call = { call_id: `call_${id}`, name: tool, namespace };
   return typeof input === 'string'
     ? { ...call, type: 'custom_tool_call', input }

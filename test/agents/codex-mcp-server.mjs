@@ -2,7 +2,12 @@
 import { createInterface } from 'node:readline';
 
 const send = (frame) => console.log(JSON.stringify({ jsonrpc: '2.0', ...frame }));
-const properties = { seats: { type: 'integer' }, window: { type: 'boolean' } };
+const properties = {
+  seats: { type: 'integer' },
+  window: { type: 'boolean' },
+  room: { type: 'string', oneOf: [{ const: 'bar', title: 'The bar' }] },
+  extras: { type: 'array', items: { type: 'string', enum: ['cake'] } },
+};
 let call;
 
 for await (const line of createInterface({ input: process.stdin })) {

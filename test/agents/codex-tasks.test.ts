@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { blockUntil, eventOf, eventually, logOf, script } from '../rig.ts';
+import { blockUntil, endedTurn, eventOf, eventually, logOf, script } from '../rig.ts';
 import { codexProfile as codex } from './profiles/codex.ts';
 import { nextRequest, nextTask, said, start, startServed, story } from './start.ts';
 
@@ -12,6 +12,13 @@ const namedSubagent = (...replies) => ({
   tool: 'spawn_agent',
   input: { task_name: 'scout', message: script(...replies), fork_turns: 'none' },
 });
+
+/** JavaScript for the `exec` tool that runs a command and prints its result. */
+const run = ({ input }) => `text(await tools.exec_command(${JSON.stringify({ ...input, login: false })}))`;
+const cell = (yieldMs, code) => ({ tool: 'exec', input: `// @exec: {"yield_time_ms": ${yieldMs}}\n${code}` });
+
+/** A report quotes a subagent's script, which its reader must not play too. */
+const onReport = ({ prompt }) => (prompt.includes('<task-notification>') ? { say: 'WOKE' } : undefined);
 
 const lastInput = (rig) => JSON.stringify(rig.lastRequest().input);
 const reports = (rig) => lastInput(rig).match(/<task-notification>/g) ?? [];
@@ -107,11 +114,74 @@ test("a task's output has each line once, its first included", async () => {
 
 test('a command started from JavaScript is a task too', async () => {
   const { rig, session } = await start(codex, CODE_MODE);
-  const input = `text(JSON.stringify(await tools.exec_command(${JSON.stringify(shell(blockUntil('go')).input)})))`;
-  await session.ask(script({ tool: 'exec', input }));
+  await session.ask(script(cell(30_000, run(shell(blockUntil('go'))))));
   expect(await session.tasks()).toMatchObject([{ kind: 'shell', command: blockUntil('go') }]);
   rig.touch('go');
   expect(await story(session)).toEqual(['user: DONE', 'task: WOKE completed']);
+});
+
+test.each([
+  { model: 'never reads', next: {}, woken: ['task: WOKE completed'] },
+  { model: 'waits for', next: { tool: 'wait', input: { cell_id: '1', yield_time_ms: 30_000 } }, woken: [] },
+])('a result in a script that the model $model reaches it once', async ({ next, woken }) => {
+  const { rig, session } = await start(codex, CODE_MODE);
+  const outlivesItsCell = cell(1000, run(command(`${blockUntil('go')}; echo answer$((6 * 7))`)));
+  await session.send(script(outlivesItsCell, { say: 'Busy.', gate: 'end', ...next }, {}));
+  await said(session, 'Busy.');
+  rig.touch('go');
+  await eventOf(session, 'task.ended');
+  rig.model.open('end');
+  expect(await story(session)).toEqual(['user: Busy.', ...woken]);
+  expect(lastInput(rig).match(/answer42/g)).toHaveLength(1);
+});
+
+test("a task's output has its end, after more than Codex streams or keeps", async () => {
+  const { rig, session } = await start(codex);
+  await session.ask(script(shell(`${blockUntil('go')}; head -c 90000000 /dev/zero | tr '\\0' x; echo; echo the end`)));
+  const { id } = await nextTask(session, 'shell');
+  rig.touch('go');
+  await session.idle();
+  expect((await session.taskOutput(id)).slice(-12)).toBe('xxx\nthe end\n');
+});
+
+test('a goal is listed between its turns, and does not come back after a Stop', async () => {
+  const setGoal = cell(30_000, `await tools.goals__create_goal({ objective: 'Count walruses' })`);
+  const replies = [setGoal, { say: 'Set.' }, { say: 'Counting.', gate: 'never' }];
+  const options = { respond: () => replies.shift(), runtime: { idleTimeoutMs: 50 } };
+  const { session } = await start(codex, CODE_MODE, options);
+  await session.send('go');
+  await said(session, 'Counting.');
+  expect(await session.tasks()).toMatchObject([{ title: 'Goal: Count walruses' }]);
+  await session.stop();
+  await session.until(({ pid }) => pid === null);
+  await session.ask('again');
+  expect(await story(session)).toEqual(['user: Set.', 'task: Counting.', 'user: ECHO again']);
+  expect((await session.state()).endedTasks).toMatchObject([{ outcome: 'stopped', endedBy: 'user' }]);
+});
+
+test('a goal that is reached ends, and wakes nothing', async () => {
+  const replies = [
+    cell(30_000, `await tools.goals__create_goal({ objective: 'Count walruses' })`),
+    { say: 'Set.' },
+    cell(30_000, `await tools.goals__update_goal({ status: 'complete' })`),
+    { say: 'Three.' },
+  ];
+  const { session } = await start(codex, CODE_MODE, { respond: () => replies.shift() });
+  await session.send('go');
+  expect(await story(session)).toEqual(['user: Set.', 'task: Three.']);
+  expect((await session.state()).endedTasks).toMatchObject([{ outcome: 'completed', endedBy: 'itself' }]);
+});
+
+test('a command that Codex ends to make room says so, and wakes the agent', async () => {
+  const { rig, session } = await start(codex, CODE_MODE, { respond: onReport });
+  await session.ask(script(cell(30_000, run(shell('sleep 86398')))));
+  const { id } = await nextTask(session, 'shell');
+  const crowd = `await Promise.all(Array.from({ length: 64 }, () =>
+    tools.exec_command({ cmd: 'sleep 86399', yield_time_ms: 250, login: false })))`;
+  await session.send(script(cell(30_000, crowd)));
+  expect(await eventOf(session, 'task.ended')).toMatchObject({ taskId: id, outcome: 'stopped', endedBy: 'agent' });
+  await endedTurn(session, 'task');
+  expect(lastInput(rig)).toContain('<title>sleep 86398</title>\\nCodex ended it');
 });
 
 const KINDS = [
@@ -156,6 +226,31 @@ test.each(KINDS)('stopping $kind subagent stops its commands, and wakes nothing'
   expect(await story(session)).toEqual(['user: DONE']);
   await expect.poll(() => rig.processes('never-made')).toEqual([]);
   expect((await session.state()).endedTasks.filter(({ endedBy }) => endedBy !== 'user')).toEqual([]);
+});
+
+test.each(KINDS)(
+  'a result that $kind subagent ends without reading goes to its parent',
+  async ({ settings, spawn }) => {
+    const { rig, session } = await start(codex, settings, { respond: onReport });
+    await session.ask(script(spawn(shell(`${blockUntil('go')}; echo answer$((6 * 7))`), { say: 'Bye.', gate: 'end' })));
+    await eventOf(session, 'subagent.text');
+    rig.touch('go');
+    await eventOf(session, 'task.ended');
+    rig.model.open('end');
+    expect(await story(session)).toEqual(['user: DONE', 'task: WOKE']);
+    expect(lastInput(rig)).toContain('answer42');
+  },
+);
+
+test('the commands of a subagent that the model closes are ended by the agent, and wake nothing', async () => {
+  const { session } = await start(codex);
+  await session.ask(script(subagent(shell(blockUntil('never-made')), { say: 'Busy.', gate: 'never' })));
+  await eventOf(session, 'subagent.text');
+  const { id: target } = await nextTask(session, 'subagent');
+  await session.ask(script({ namespace: 'multi_agent_v1', tool: 'close_agent', input: { target } }));
+  expect(await story(session)).toEqual(['user: DONE', 'user: DONE']);
+  const ended = { outcome: 'stopped', endedBy: 'agent' };
+  expect((await session.state()).endedTasks).toMatchObject([ended, ended]);
 });
 
 test("a subagent's request waits with no turn open, and names it", async () => {

@@ -1,7 +1,8 @@
-import { readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { codex as adapter } from '../../src/agents/codex/index.ts';
+import { findCodex } from '../../src/agents/codex/program.ts';
 import { eventOf, eventually, logOf, script, startRuntimeRig } from '../rig.ts';
 import { codexProfile as codex } from './profiles/codex.ts';
 import { nextRequest, start, story } from './start.ts';
@@ -20,6 +21,15 @@ async function startConfigured(change, settings = {}) {
   return { rig, session: await rig.open(settings, 'codex') };
 }
 
+/** Opens a session whose `codex` is this script. */
+async function openWrapped(rig, wrapper, settings = {}) {
+  writeFileSync(rig.path('wrapper'), wrapper, { mode: 0o700 });
+  const agents = { codex: { command: rig.path('wrapper') } };
+  writeFileSync(join(rig.dataDir, 'config.json'), JSON.stringify({ agents }));
+  await rig.reopen();
+  return rig.open(settings, 'codex');
+}
+
 test("the pid is Codex's own, not that of npm's launcher", async () => {
   const { session } = await start(codex);
   await session.ask('hello');
@@ -31,8 +41,16 @@ test('a missing program is reported with what was tried', async () => {
   const session = await rig.open({}, 'codex');
   await expect(session.send('hello')).rejects.toMatchObject({
     code: 'agent_not_installed',
-    message: expect.stringMatching(/\/no\/such\/codex.*npm install/),
+    message: expect.stringMatching(/npm install.*\/no\/such\/codex/),
   });
+});
+
+test('a Codex that is too old says so', async () => {
+  const rig = await startRuntimeRig();
+  // The real program, with one call renamed on its way in.
+  const wrapper = `#!/bin/sh\nsed -u s,thread/settings/update,thread/unheard-of, | codex "$@"`;
+  const session = await openWrapped(rig, wrapper);
+  await expect(session.send('hello')).rejects.toThrow(/^Codex [\d.]+ is too old.*npm install/);
 });
 
 test('with no login, a message is refused with what to run', async () => {
@@ -42,6 +60,42 @@ test('with no login, a message is refused with what to run', async () => {
     message: expect.stringContaining('codex login'),
     delivery: 'not_sent',
   });
+});
+
+/** Codex checks a ChatGPT login with its servers, for which the scripted model stands in. */
+async function agentWithLogin(auth) {
+  const rig = await startRuntimeRig();
+  const needsLogin = (config) => config.replace(/env_key.*/, 'requires_openai_auth = true');
+  configure(rig, (config) => `chatgpt_base_url = "${rig.model.url}"\n${needsLogin(config)}`);
+  writeFileSync(join(rig.home, '.codex/auth.json'), JSON.stringify(auth));
+  const session = await rig.open({ env: { HTTPS_PROXY: rig.model.url, NO_PROXY: '127.0.0.1' } }, 'codex');
+  return rig.api.getOffer({ sessionId: session.id });
+}
+
+test('names an API key as the login', async () => {
+  expect((await agentWithLogin({ OPENAI_API_KEY: 'scripted' })).login).toEqual({
+    state: 'logged_in',
+    detail: 'An API key',
+  });
+});
+
+test('starts with a login that it cannot check, and says why', async () => {
+  const claims = { exp: 4e9, 'https://api.openai.com/auth': { chatgpt_plan_type: 'plus', chatgpt_account_id: 'a' } };
+  const token = `e30.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.x`;
+  const tokens = { id_token: token, access_token: token, refresh_token: 'scripted', account_id: 'a' };
+  const { login, models } = await agentWithLogin({ tokens, last_refresh: new Date().toISOString() });
+  expect(login).toEqual({ state: 'unknown', detail: expect.stringMatching(/could not check its login: ./) });
+  expect(models).not.toEqual([]);
+});
+
+test("a key in the user's configuration does not stay in the spool", async () => {
+  const { rig, session } = await startConfigured(
+    (config) => `${config}\n[shell_environment_policy]\nset = { KEY = "top-secret" }\n`,
+  );
+  await session.ask('hello');
+  const files = readdirSync(rig.dataDir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const stored = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('');
+  expect([stored.includes('turn/completed'), stored.includes('top-secret')]).toEqual([true, false]);
 });
 
 test('by default it writes nothing unasked, even in a folder that Codex trusts', async () => {
@@ -85,6 +139,50 @@ test.each([{ permissionMode: 'yolo' }, { sandbox: 'none' }, { effort: 'bogus' }]
     code: 'invalid_request',
     message: expect.stringContaining(Object.keys(change)[0]),
   });
+});
+
+test("an approval names a folder that is not the session's", async () => {
+  const { rig, session } = await start(codex, {});
+  const elsewhere = escalated('touch asked');
+  elsewhere.input.workdir = rig.home;
+  await session.send(script(escalated('touch asked'), elsewhere));
+  const inputs = [];
+  for await (const { id, tool } of session.requests()) {
+    if (inputs.push(tool.input) === 2) break;
+    await session.answer(id, { decision: 'deny' });
+  }
+  expect(inputs).toEqual([undefined, { folder: rig.home }]);
+});
+
+test('a managed network asks for each host', async () => {
+  // Only /etc/codex turns this on, so Codex is given an /etc of its own.
+  const rig = await startRuntimeRig();
+  mkdirSync(rig.path('etc/codex'), { recursive: true });
+  writeFileSync(
+    rig.path('etc/codex/requirements.toml'),
+    '[experimental_network]\nenabled = true\nallow_local_binding = true',
+  );
+  const program = findCodex('codex', rig.env);
+  const bwrap = join(dirname(program), '../codex-resources/bwrap');
+  const wrapper = `#!/bin/sh\nexec "${bwrap}" --dev-bind / / --ro-bind "${rig.path('etc')}" /etc "${program}" "$@"`;
+  const session = await openWrapped(rig, wrapper, { sandbox: 'workspace-write' });
+  const fetching = command(`curl --noproxy '' ${rig.model.url}`);
+  const message = await session.send(script(fetching, fetching));
+  const request = await nextRequest(session);
+  expect(request).toMatchObject({
+    tool: { kind: 'fetch', title: 'http://127.0.0.1' },
+    always: '127.0.0.1, until this agent stops',
+  });
+  await session.answer(request.id, { decision: 'allow', always: true });
+  await message.turn();
+  expect(JSON.stringify(rig.lastRequest()).match(/scripted failure/g)).toHaveLength(2);
+});
+
+test('shows a web search', async () => {
+  const { session } = await start(codex);
+  await session.ask(script({ tool: 'web_search', input: { type: 'search', query: 'walrus' } }));
+  const [call, end] = (await logOf(session)).filter(({ type }) => type.startsWith('tool.')).slice(-2);
+  expect([call.tool, end.result]).toMatchObject([{ kind: 'search', title: 'walrus' }, { failed: false }]);
 });
 
 test('the reason for a denial reaches the model', async () => {
@@ -168,11 +266,20 @@ test("an MCP server's tool is approved, and its form is asked as questions", asy
   };
   const { session } = await start(codex, { mcpServers: { booking } });
   await session.send(script({ namespace: 'mcp__booking', tool: 'book' }));
-  for await (const { id, kind } of session.requests()) {
-    await session.answer(id, { decision: 'allow', answers: { seats: ['4'], window: ['true'] } });
-    if (kind === 'question') break;
-  }
-  expect(JSON.parse((await eventOf(session, 'tool.ended')).result.output)).toEqual({ seats: 4, window: true });
+  await session.answer((await nextRequest(session)).id, { decision: 'allow' });
+  const { request } = await eventOf(session, 'request.opened', ({ request }) => request.kind === 'question');
+  const labels = request.questions.map(({ id, options }) => [id, options.map(({ label }) => label)]);
+  expect(Object.fromEntries(labels)).toEqual({ seats: [], window: ['Yes', 'No'], room: ['bar'], extras: ['cake'] });
+  const answers = { seats: ['4'], window: ['yes'], room: ['bar'], extras: ['cake'] };
+  await session.answer(request.id, { decision: 'allow', answers });
+  const { result } = await eventOf(session, 'tool.ended');
+  expect(JSON.parse(result.output)).toEqual({ seats: 4, window: true, room: 'bar', extras: ['cake'] });
+});
+
+test('an MCP server that cannot start is reported', async () => {
+  const { session } = await start(codex, { mcpServers: { broken: { command: '/no/such/server' } } });
+  await session.ask('hello');
+  expect(await eventOf(session, 'notice')).toMatchObject({ kind: 'warning', text: expect.stringContaining('broken') });
 });
 
 test("a message of 10 MB is held with Codex's reason", async () => {
@@ -197,9 +304,9 @@ test('a conversation goes to a terminal and comes back with what was said there'
   const { command } = await rig.api.getTerminalCommand({ sessionId: session.id });
   const { conversation } = await session.state();
   expect(command).toBe(`cd ${rig.cwd} && codex resume ${conversation}`);
-  await codex.inTerminal(rig, 'resume', conversation, script({ say: 'Held.' }));
+  await codex.inTerminal(rig, 'resume', conversation, script({ say: 'Held\u2028here.' }));
   await session.ask('three');
-  expect(await story(session)).toEqual(['user: ECHO one', 'user: Held.', 'user: ECHO three']);
+  expect(await story(session)).toEqual(['user: ECHO one', 'user: Held\u2028here.', 'user: ECHO three']);
 });
 
 test('a conversation that is open elsewhere is refused until it is let go', async () => {

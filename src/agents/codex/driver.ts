@@ -1,13 +1,14 @@
 import { HoldfastError } from '../../protocol/errors.ts';
 import type { Driver, Link } from '../adapter.ts';
 import { JsonRpc } from '../json-rpc.ts';
+import { clearGoal, GOAL_TASK } from './goal.ts';
 import { cancelWake, readResponse, sendPrompt, wake } from './inputs.ts';
 import type { Codex, Memory } from './memory.ts';
 import { notificationSchema } from './notifications.ts';
-import { listModels, PERMISSION_MODES, readLogin, SANDBOXES, shakeHands } from './offer.ts';
+import { listModels, PERMISSION_MODES, readLogin, requireRecent, SANDBOXES, shakeHands } from './offer.ts';
 import { readNotification } from './reader.ts';
 import { answerRequest, openRequest } from './requests.ts';
-import { readConfig, resolveSettings } from './settings.ts';
+import { holdsConfig, readConfig, resolveSettings } from './settings.ts';
 import { anyTurnOf, stopCommand, stopSubagent } from './tasks.ts';
 import { openThread } from './thread.ts';
 
@@ -26,6 +27,7 @@ export function connect(link: Link<Memory>): Driver {
       const message = rpc.read(frame);
       if (message?.kind === 'request') openRequest(codex, message);
       if (message?.kind === 'response') readResponse(codex, message);
+      if (message?.kind === 'response' && holdsConfig(message.result)) link.wipe();
       const notification = message?.kind === 'notification' && notificationSchema.safeParse(message).data;
       if (notification) readNotification(codex, notification);
       wake(codex);
@@ -34,6 +36,7 @@ export function connect(link: Link<Memory>): Driver {
     async start(context) {
       const { settings } = context;
       const version = await shakeHands(rpc);
+      await requireRecent(rpc, version);
       const [models, login, config] = await Promise.all([
         listModels(rpc),
         readLogin(rpc),
@@ -63,6 +66,7 @@ export function connect(link: Link<Memory>): Driver {
 
     async stopTask({ id, kind }) {
       if (kind === 'subagent') link.step(() => stopSubagent(codex, id));
+      else if (id === GOAL_TASK) await clearGoal(codex);
       else await stopCommand(codex, id);
     },
   };

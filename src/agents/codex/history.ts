@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createInterface } from 'node:readline';
 import * as z from 'zod';
+import { LineSplitter } from '../../process/lines.ts';
 import { HoldfastError, messageOf } from '../../protocol/errors.ts';
 import type { Environment, History } from '../adapter.ts';
 import { parseFrame } from '../frames.ts';
@@ -44,7 +44,8 @@ async function withServer<Value>(
   server.stdin.on('error', (error) => closer.abort(error));
   const write = (frame: unknown) => void server.stdin.write(`${JSON.stringify(frame)}\n`);
   const rpc = new JsonRpc({ write, post: write, closed: closer.signal }, {});
-  createInterface({ input: server.stdout }).on('line', (line) => rpc.read(parseFrame(line)));
+  const lines = new LineSplitter();
+  server.stdout.on('data', (chunk) => lines.push(chunk, (line) => rpc.read(parseFrame(line ?? ''))));
   try {
     await shakeHands(rpc);
     return await job(rpc);

@@ -5,6 +5,7 @@ import type { RpcMessage } from '../json-rpc.ts';
 import { endTurn } from '../turns.ts';
 import type { CodexTurn } from './items.ts';
 import { type Codex, type Result, threadOf } from './memory.ts';
+import { commandReleased, mainResults, RELEASE } from './results.ts';
 
 // What goes to the main agent: a person's messages, and the results of its tasks.
 
@@ -14,7 +15,6 @@ const RESULTS_AN_INPUT = 16;
 const WITHDRAWN = 'The reply ended before the agent took it.';
 
 const acceptedSchema = z.object({ turn: z.object({ id: z.string() }) });
-const releasedSchema = z.object({ terminated: z.boolean() });
 
 export const textInput = (text: string) => ({ type: 'text', text });
 
@@ -32,16 +32,18 @@ export function sendPrompt(codex: Codex, { messageId, text, attachments }: Promp
       ? { type: 'localImage', path }
       : textInput(`The attached file ${name} is at ${path}`),
   );
-  const quiet = codex.link.memory.results.filter(({ wakes, inputId }) => !wakes && !inputId).slice(0, RESULTS_AN_INPUT);
-  send(codex, messageId, quiet, text ? [...files, textInput(text)] : files);
+  const quiet = mainResults(codex).filter(({ wakes, inputId }) => !wakes && !inputId);
+  send(codex, messageId, quiet.slice(0, RESULTS_AN_INPUT), text ? [...files, textInput(text)] : files);
 }
 
 /** Starts a turn for the results that wait, if the agent is free. Call it whenever either may have changed. */
 export function wake(codex: Codex): void {
   const { state, memory } = codex.link;
   const isBusy = state.turn || Object.keys(memory.inputs).length > 0;
-  if (isBusy || memory.results.some(({ processId }) => processId)) return;
-  const results = memory.results.toSorted((a, b) => Number(b.wakes) - Number(a.wakes)).slice(0, RESULTS_AN_INPUT);
+  if (isBusy || memory.results.some(({ releasing }) => releasing)) return;
+  const results = mainResults(codex)
+    .toSorted((a, b) => Number(b.wakes) - Number(a.wakes))
+    .slice(0, RESULTS_AN_INPUT);
   const taskIds = results.filter(({ wakes }) => wakes).map(({ taskId }) => taskId);
   if (taskIds.length === 0) return;
   // The turn opens now, so that a queued message waits for one of its own.
@@ -72,18 +74,6 @@ function takeBack({ link }: Codex, inputId: string, refusal?: string): void {
   }
 }
 
-function dropHeard({ link }: Codex, isHeard: (result: Result) => boolean): void {
-  link.memory.results = link.memory.results.filter((result) => !isHeard(result));
-  const waits = link.memory.results.some(({ wakes }) => wakes);
-  if (!waits && link.state.expecting?.kind === 'wake') link.emit({ type: 'session.settled' });
-}
-
-/** Codex hands on a subagent's result with the next model request of a running turn, so the second reply has seen it. */
-export function replyEnded(codex: Codex): void {
-  for (const result of codex.link.memory.results) if (result.repliesSince !== undefined) result.repliesSince++;
-  dropHeard(codex, ({ repliesSince }) => repliesSince === 2);
-}
-
 /** Codex drops the inputs that a turn had not taken when it ended. */
 export function settleInputs(codex: Codex, turn: CodexTurn): void {
   const { memory } = codex.link;
@@ -91,25 +81,13 @@ export function settleInputs(codex: Codex, turn: CodexTurn): void {
   const refusal = turn.status === 'interrupted' ? undefined : (turn.error?.message ?? WITHDRAWN);
   for (const [inputId, turnId] of Object.entries(memory.inputs))
     if (turnId === turn.id) takeBack(codex, inputId, refusal);
-
-  for (const result of memory.results) {
-    result.repliesSince = undefined;
-    const { taskId, processId } = result;
-    // Codex keeps an ended command until the model collects it, so releasing it tells whether the model has.
-    const terminal = { threadId: memory.mainThread, processId };
-    if (processId) codex.rpc.post(`release ${taskId}`, 'thread/backgroundTerminals/terminate', terminal);
-  }
 }
 
 /** Reads the answer to a request that was posted here, perhaps by an earlier Holdfast. */
 export function readResponse(codex: Codex, { id, result, error }: Extract<RpcMessage, { kind: 'response' }>): void {
   const { link } = codex;
   const [purpose, subject = ''] = id.split(' ');
-  if (purpose === 'release') {
-    const asked = link.memory.results.find(({ taskId, processId }) => taskId === subject && processId);
-    if (asked) asked.processId = undefined;
-    dropHeard(codex, (other) => other === asked && releasedSchema.safeParse(result).data?.terminated === false);
-  }
+  if (purpose === RELEASE) commandReleased(codex, subject, result);
   if (purpose !== 'input' || !(subject in link.memory.inputs)) return;
 
   const turnId = acceptedSchema.safeParse(result).data?.turn.id;

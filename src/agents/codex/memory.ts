@@ -1,5 +1,6 @@
 import type { ToolCall } from '../../protocol/tools.ts';
 import type { Link } from '../adapter.ts';
+import type { FieldTypes } from '../forms.ts';
 import type { JsonRpc, RpcId } from '../json-rpc.ts';
 
 /** The main agent's thread, or a subagent's. A subagent's task has its thread's id. */
@@ -12,6 +13,8 @@ interface Thread {
   speaking?: string;
   /** Codex's running total, which it also repeats unchanged. */
   tokens?: number;
+  /** The model has closed this subagent, which ends all that it started. */
+  closed?: boolean;
   /** How a subagent began. */
   origin?: { title: string; toolId: string; parentId?: string };
 }
@@ -23,7 +26,7 @@ export interface Command {
   startedAt: number;
   /** The end of its output, until it becomes a task. */
   output: string;
-  /** The start and the length of all that has been streamed. */
+  /** The start, and the length in bytes, of all that has been streamed. */
   opening: string;
   printed: number;
   deltas: number;
@@ -37,21 +40,26 @@ export interface Result {
   wakes: boolean;
   /** The input that is taking it to the agent. */
   inputId?: string;
-  /** For a command that ended during a turn, in which the model may collect it unaided. */
+  /** Set during the turn that the task ended in, since the model may yet hear of it from Codex. */
+  unaided?: Unaided;
+  /** Codex has been asked whether the model collected it. */
+  releasing?: boolean;
+}
+
+/** What must happen for a thread's model to have heard a result from Codex. */
+export interface Unaided {
+  threadId: string;
+  /** How many more of the model's replies must end. */
+  repliesNeeded: number;
+  /** For a command: the model must also collect it. */
   processId?: string;
-  /** For a subagent that ended during a turn: how many replies of the model have ended since. */
-  repliesSince?: number;
 }
 
 /** An open request, and what each answer to it sends back. */
 export interface OpenRequest {
   rpcId: RpcId;
   threadId: string;
-  allow: unknown;
-  always?: unknown;
-  deny: unknown;
-  /** For an MCP server's form: each field's JSON type. */
-  fields?: Record<string, string>;
+  replies: { allow: unknown; always?: unknown; deny: unknown } | { form: FieldTypes } | 'answers';
 }
 
 export interface Memory {
@@ -92,9 +100,9 @@ export function threadOf({ memory }: Link<Memory>, threadId: string): Thread {
   return memory.threads[threadId];
 }
 
-/** The task of a subagent's thread; nothing for the main one. */
+/** The task of a subagent's thread; nothing for the main one, which Codex may speak of before it has named it. */
 export const subagentOf = ({ memory }: Link<Memory>, threadId: string): string | undefined =>
-  threadId === memory.mainThread ? undefined : threadId;
+  !memory.mainThread || threadId === memory.mainThread ? undefined : threadId;
 
 /** The fields that mark an event as a subagent's. */
 export const actorOf = (link: Link<Memory>, threadId: string) => ({

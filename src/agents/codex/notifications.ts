@@ -32,6 +32,11 @@ export const notificationSchema = z.discriminatedUnion('method', [
   notification(['item/reasoning/summaryPartAdded'], { threadId, summaryIndex: z.number() }),
   notification(['item/commandExecution/outputDelta'], delta),
   notification(['thread/tokenUsage/updated'], { threadId, tokenUsage }),
+  notification(['thread/goal/updated', 'thread/goal/cleared'], {
+    threadId,
+    goal: z.object({ objective: text, status: text }).optional(),
+  }),
+  notification(['mcpServer/startupStatus/updated'], { threadId: threadId.nullish(), error: text.nullish() }),
   notification(['account/rateLimits/updated'], { rateLimits }),
   notification(['serverRequest/resolved'], { requestId: text.or(z.number()) }),
   notification(['error'], { threadId, error: z.object({ message: text }), willRetry: z.boolean() }),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Offer } from '../../protocol/agents.ts';
-import type { JsonRpc } from '../json-rpc.ts';
+import { HoldfastError } from '../../protocol/errors.ts';
+import { asRefusal, type JsonRpc, RpcError } from '../json-rpc.ts';
 
 export const CLIENT_NAME = 'holdfast';
 
@@ -50,6 +51,17 @@ export async function shakeHands(rpc: JsonRpc): Promise<string | undefined> {
   return /\/(\S+)/.exec(userAgent)?.[1];
 }
 
+/** Any Codex refuses a call with no arguments, and one that is too old says that it has no such call. */
+export async function requireRecent(rpc: JsonRpc, version = ''): Promise<void> {
+  const calls = ['thread/settings/update', 'thread/backgroundTerminals/terminate'];
+  const refusals = await Promise.all(calls.map((method) => rpc.call(method, {}).catch(asRefusal)));
+  if (!refusals.join().includes('unknown variant')) return;
+  throw new HoldfastError(
+    'unsupported',
+    `Codex ${version} is too old for Holdfast. Update it with \`npm install -g @openai/codex\`.`,
+  );
+}
+
 /** The default model comes first. */
 export async function listModels(rpc: JsonRpc): Promise<Offer['models']> {
   return modelsSchema
@@ -64,7 +76,11 @@ export async function listModels(rpc: JsonRpc): Promise<Offer['models']> {
 }
 
 export async function readLogin(rpc: JsonRpc): Promise<Offer['login']> {
-  const { account, requiresOpenaiAuth } = accountSchema.parse(await rpc.call('account/read', {}));
+  const answer = await rpc.call('account/read', {}).catch(asRefusal);
+  // Checking a ChatGPT login takes the network, which may be back by the first message.
+  if (answer instanceof RpcError)
+    return { state: 'unknown', detail: `Codex could not check its login: ${answer.message}` };
+  const { account, requiresOpenaiAuth } = accountSchema.parse(answer);
   if (account) {
     const kind = { apiKey: 'An API key', chatgpt: 'ChatGPT' }[account.type] ?? account.type;
     return { state: 'logged_in', detail: [kind, account.planType, account.email].filter(Boolean).join(', ') };

@@ -2,11 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { byId } from '../../protocol/fold.ts';
 import type { Todo, ToolCall } from '../../protocol/tools.ts';
 import { endTurn, openTurn, startParagraph } from '../turns.ts';
-import { inputTaken, replyEnded, settleInputs } from './inputs.ts';
+import { goalChanged } from './goal.ts';
+import { inputTaken, settleInputs } from './inputs.ts';
 import type { CodexTurn, Item } from './items.ts';
 import { actorOf, type Codex, subagentOf, threadOf } from './memory.ts';
 import type { Notification, TokenUsage } from './notifications.ts';
+import { commandPrinted } from './output.ts';
 import { closeRequest } from './requests.ts';
+import { replyEnded, resultsIn, stopAwaiting } from './results.ts';
 import * as tasks from './tasks.ts';
 import { toolCallOf, toolResultOf } from './tools.ts';
 import { limitsOf, turnErrorOf } from './usage.ts';
@@ -51,10 +54,19 @@ export function readNotification(codex: Codex, { method, params }: Notification)
       if (params.summaryIndex > 0) think(codex, params.threadId, '\n\n');
       break;
     case 'item/commandExecution/outputDelta':
-      tasks.commandPrinted(codex, params.itemId, params.delta);
+      commandPrinted(codex, params.itemId, params.delta);
       break;
     case 'thread/tokenUsage/updated':
       usageUpdated(codex, params.threadId, params.tokenUsage);
+      break;
+    case 'thread/goal/updated':
+    case 'thread/goal/cleared':
+      if (!subagentOf(link, params.threadId)) goalChanged(codex, params.goal);
+      break;
+    case 'mcpServer/startupStatus/updated':
+      // Each subagent starts the same servers again.
+      if (params.error && !(params.threadId && subagentOf(link, params.threadId)))
+        link.emit({ type: 'notice', kind: 'warning', text: params.error });
       break;
     case 'account/rateLimits/updated':
       for (const limit of limitsOf(params.rateLimits)) link.emit({ type: 'limit.reported', limit });
@@ -75,12 +87,12 @@ function turnCompleted(codex: Codex, threadId: string, turn: CodexTurn): void {
   const { link } = codex;
   Object.assign(threadOf(link, threadId), { turnId: undefined, streamed: [] });
   tasks.listOpenCommands(codex, threadId);
-  if (subagentOf(link, threadId)) {
-    tasks.subagentEnded(codex, threadId, turn);
-    return;
+  if (subagentOf(link, threadId)) tasks.subagentEnded(codex, threadId, turn);
+  else {
+    settleInputs(codex, turn);
+    endTurn(link, { status: turn.status, error: turnErrorOf(turn, link.state.limits), anchor: turn.id });
   }
-  settleInputs(codex, turn);
-  endTurn(link, { status: turn.status, error: turnErrorOf(turn, link.state.limits), anchor: turn.id });
+  for (const result of resultsIn(codex, threadId)) stopAwaiting(codex, result);
 }
 
 function noteStreamed({ link }: Codex, threadId: string, itemId: string): void {
@@ -122,6 +134,8 @@ function itemStarted(codex: Codex, threadId: string, item: Item): void {
     link.emit({ type: 'task.updated', taskId: threadId, change: { progress: tool.title } });
   if (item.type === 'commandExecution') tasks.commandStarted(codex, threadId, item);
   if (item.type === 'fileChange') link.memory.edits[item.id] = tool;
+  if (item.type === 'collabAgentToolCall' && item.tool === 'closeAgent')
+    for (const child of item.receiverThreadIds) threadOf(link, child).closed = true;
 }
 
 function itemCompleted(codex: Codex, threadId: string, item: Item): void {
@@ -185,5 +199,5 @@ function usageUpdated(codex: Codex, threadId: string, { total, last, modelContex
     spent: { costUsd: 0, inputTokens: last.inputTokens, outputTokens: last.outputTokens },
     context: isMain ? { usedTokens: last.totalTokens, windowTokens: modelContextWindow ?? undefined } : undefined,
   });
-  if (isMain) replyEnded(codex);
+  replyEnded(codex, threadId);
 }

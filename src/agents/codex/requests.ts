@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { AgentRequest, Answer } from '../../protocol/requests.ts';
 import type { ToolCall } from '../../protocol/tools.ts';
+import type { Link } from '../adapter.ts';
+import { fieldTypesOf, formResult, formSchema, questionsOf } from '../forms.ts';
 import { METHOD_NOT_FOUND, type RpcId, type RpcMessage } from '../json-rpc.ts';
 import { textInput } from './inputs.ts';
 import { type Codex, type Memory, type OpenRequest, subagentOf, threadOf } from './memory.ts';
@@ -12,18 +14,14 @@ const request = <const Method extends string, Shape extends z.ZodRawShape>(metho
   z.object({ method: z.literal(method), params: z.object({ threadId: text, reason: text.nullish(), ...shape }) });
 
 const option = z.object({ label: text, description: text.optional() });
-const field = z.object({
-  type: text,
-  title: text.nullish(),
-  description: text.nullish(),
-  enum: z.array(text).nullish(),
-});
 
 const requestSchema = z.discriminatedUnion('method', [
   request('item/commandExecution/requestApproval', {
     itemId: text,
     command: text.nullish(),
-    networkApprovalContext: z.object({ host: text }).nullish(),
+    cwd: text.nullish(),
+    additionalPermissions: z.unknown().optional(),
+    networkApprovalContext: z.object({ host: text, protocol: text }).nullish(),
     proposedExecpolicyAmendment: z.array(text).nullish(),
     availableDecisions: z.array(z.unknown()).nullish(),
   }),
@@ -36,12 +34,11 @@ const requestSchema = z.discriminatedUnion('method', [
     serverName: text,
     message: text,
     url: text.optional(),
-    requestedSchema: z.object({ properties: z.record(text, field) }).optional(),
+    requestedSchema: formSchema.default({ properties: {} }),
   }),
 ]);
 
 type Asking = AgentRequest extends infer Kind ? (Kind extends unknown ? Omit<Kind, 'id'> : never) : never;
-type Replies = Omit<OpenRequest, 'rpcId' | 'threadId'>;
 
 const DECISIONS = {
   allow: { decision: 'accept' },
@@ -49,20 +46,31 @@ const DECISIONS = {
   deny: { decision: 'decline' },
 };
 
-function translate({ method, params }: z.infer<typeof requestSchema>, memory: Memory): [Asking, Replies] {
-  const approval = (tool: ToolCall, always?: string, reason = params.reason ?? undefined): Asking => ({
+function translate(
+  { method, params }: z.infer<typeof requestSchema>,
+  { memory, state }: Link<Memory>,
+): [Asking, OpenRequest['replies']] {
+  const approval = (tool: ToolCall, always?: string): Asking => ({
     kind: 'approval',
     tool,
     always,
-    reason,
+    reason: params.reason ?? undefined,
   });
   switch (method) {
     case 'item/commandExecution/requestApproval': {
-      const { itemId, command, networkApprovalContext: network, proposedExecpolicyAmendment: prefix } = params;
-      const tool = commandCall(itemId, command ?? memory.commands[itemId]?.command ?? '');
+      const { itemId: id, command, cwd, networkApprovalContext: network, proposedExecpolicyAmendment: prefix } = params;
       const lasts = params.availableDecisions?.includes('acceptForSession') ? 'until this agent stops' : undefined;
-      if (network)
-        return [approval(tool, lasts && `${network.host}, ${lasts}`, `It wants to reach ${network.host}.`), DECISIONS];
+      if (network) {
+        // Codex does not say which command wants it.
+        const tool: ToolCall = { id, name: 'network', kind: 'fetch', title: `${network.protocol}://${network.host}` };
+        return [approval(tool, lasts && `${network.host}, ${lasts}`), DECISIONS];
+      }
+      const details = Object.entries({
+        folder: cwd !== state.settings.cwd && cwd,
+        permissions: params.additionalPermissions,
+      }).filter(([, value]) => value);
+      const input = details.length > 0 ? Object.fromEntries(details) : undefined;
+      const tool = { ...commandCall(id, command ?? memory.commands[id]?.command ?? ''), input };
       if (lasts || !prefix) return [approval(tool, lasts && `this command, ${lasts}`), DECISIONS];
       const always = { decision: { acceptWithExecpolicyAmendment: { execpolicy_amendment: prefix } } };
       return [
@@ -102,31 +110,19 @@ function translate({ method, params }: z.infer<typeof requestSchema>, memory: Me
         text: question,
         options: options ?? [],
       }));
-      return [
-        { kind: 'question', questions },
-        { allow: {}, deny: { answers: {} } },
-      ];
+      return [{ kind: 'question', questions }, 'answers'];
     }
     case 'mcpServer/elicitation/request': {
-      const { serverName: name, message, url } = params;
-      const replies = { allow: { action: 'accept', content: {} }, deny: { action: 'decline' } };
-      const form = Object.entries(params.requestedSchema?.properties ?? {});
-      if (form.length === 0)
-        return [
-          approval({ id: randomUUID(), name, kind: 'other', title: message, input: url ? { url } : undefined }),
-          replies,
-        ];
-      const questions = form.map(([id, { type, title, description, enum: values }]) => ({
-        id,
-        header: name,
-        text: `${message} ${description ?? title ?? id}`,
-        options: (type === 'boolean' ? ['true', 'false'] : (values ?? [])).map((label) => ({ label })),
-        multiple: type === 'array',
-      }));
-      return [
-        { kind: 'question', questions },
-        { ...replies, fields: Object.fromEntries(form.map(([id, { type }]) => [id, type])) },
-      ];
+      const { serverName: name, message, url, requestedSchema: form } = params;
+      const questions = questionsOf(form, `${name}: ${message}`);
+      const tool: ToolCall = {
+        id: randomUUID(),
+        name,
+        kind: 'other',
+        title: message,
+        input: url ? { url } : undefined,
+      };
+      return [questions.length > 0 ? { kind: 'question', questions } : approval(tool), { form: fieldTypesOf(form) }];
     }
   }
 }
@@ -138,10 +134,10 @@ export function openRequest({ link, rpc }: Codex, message: Extract<RpcMessage, {
     return;
   }
   const { threadId } = asked.params;
-  const [asking, replies] = translate(asked, link.memory);
+  const [asking, replies] = translate(asked, link);
   // Codex counts its requests from zero in each process.
   const id = randomUUID();
-  link.memory.requests[id] = { rpcId: message.id, threadId, ...replies };
+  link.memory.requests[id] = { rpcId: message.id, threadId, replies };
   link.emit({ type: 'request.opened', request: { ...asking, id, taskId: subagentOf(link, threadId) } });
 }
 
@@ -153,21 +149,14 @@ export function closeRequest({ link }: Codex, rpcId: RpcId): void {
   }
 }
 
-function fieldValue(type: string | undefined, values: string[]): unknown {
-  if (type === 'number' || type === 'integer') return Number(values[0]);
-  if (type === 'boolean') return values[0] === 'true';
-  return type === 'array' ? values : values[0];
-}
-
-function replyTo({ kind }: AgentRequest, open: OpenRequest, { decision, always, answers = {} }: Answer): unknown {
-  if (decision === 'deny') return open.deny;
-  if (kind !== 'question') return (always && open.always) || open.allow;
-  const each = (convert: (values: string[], id: string) => unknown) =>
-    Object.fromEntries(Object.entries(answers).map(([id, values]) => [id, convert(values, id)]));
-  const { fields } = open;
-  return fields
-    ? { action: 'accept', content: each((values, id) => fieldValue(fields[id], values)) }
-    : { answers: each((values) => ({ answers: values })) };
+function replyTo({ replies }: OpenRequest, answer: Answer): unknown {
+  const { decision, always, answers = {} } = answer;
+  if (replies === 'answers') {
+    const given = decision === 'allow' ? Object.entries(answers) : [];
+    return { answers: Object.fromEntries(given.map(([id, values]) => [id, { answers: values }])) };
+  }
+  if ('form' in replies) return formResult(replies.form, answer);
+  return decision === 'deny' ? replies.deny : (always && replies.always) || replies.allow;
 }
 
 export function answerRequest({ link, rpc }: Codex, request: AgentRequest, answer: Answer): void {
@@ -180,5 +169,5 @@ export function answerRequest({ link, rpc }: Codex, request: AgentRequest, answe
   if (answer.decision === 'deny' && answer.reason && expectedTurnId) {
     rpc.post(randomUUID(), 'turn/steer', { threadId, expectedTurnId, input: [textInput(answer.reason)] });
   }
-  rpc.answer(open.rpcId, replyTo(request, open, answer));
+  rpc.answer(open.rpcId, replyTo(open, answer));
 }

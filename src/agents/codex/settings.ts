@@ -32,6 +32,9 @@ export type Config = z.infer<typeof configSchema>;
 export const readConfig = async (rpc: JsonRpc, cwd: string): Promise<Config> =>
   z.object({ config: configSchema }).parse(await rpc.call('config/read', { cwd })).config;
 
+/** The answer to `readConfig` is all of config.toml, keys included. */
+export const holdsConfig = (result: unknown): boolean => !!result && Object.hasOwn(result, 'config');
+
 function requireOneOf(name: string, value: unknown, choices: unknown[]): void {
   if (value === undefined || choices.includes(value)) return;
   throw new HoldfastError('invalid_request', `${name}: must be one of ${choices.join(', ')}`);

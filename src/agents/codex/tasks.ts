@@ -1,16 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { byId } from '../../protocol/fold.ts';
+import { isReplying } from '../../protocol/status.ts';
 import type { Task, TaskEnd } from '../../protocol/tasks.ts';
 import { enderOf, endTask, isStoppedByUser } from '../turns.ts';
 import type { CodexTurn, ItemOf } from './items.ts';
-import { actorOf, type Codex, type Command, type Result, subagentOf, threadOf } from './memory.ts';
+import { actorOf, type Codex, subagentOf, threadOf, type Unaided } from './memory.ts';
+import { unstreamed } from './output.ts';
 import { reportOf } from './report.ts';
+import { keepResult, resultsIn } from './results.ts';
 import { scriptOf, titleOf } from './tools.ts';
 
-const EARLY_OUTPUT_KEPT = 16_000;
-const OPENING_KEPT = 200;
-const DELTAS_STREAMED = 10_000;
+/** What Codex tells the model goes with its next request, so the second reply to end has seen it. */
+const REPLIES_TO_HEAR = 2;
+/** Begins the id of a command that a script of the model's has started. */
+const FROM_SCRIPT = 'exec-';
+/** The exit code of a command that Codex has ended unasked, as it does to make room for another. */
+const EVICTED = -1;
+
+type Ending = Omit<TaskEnd, 'endedBy'>;
 
 const terminalsSchema = z.object({ data: z.array(z.object({ itemId: z.string(), processId: z.string() })) });
 
@@ -26,17 +34,6 @@ export function commandStarted(codex: Codex, threadId: string, { id, command }: 
     deltas: 0,
   };
   if (!threadOf(link, threadId).turnId) listOpenCommands(codex, threadId);
-}
-
-export function commandPrinted({ link }: Codex, id: string, text: string): void {
-  const command = link.memory.commands[id];
-  if (!command) return;
-  command.opening ||= text.slice(0, OPENING_KEPT);
-  command.printed += text.length;
-  if (byId(link.state.tasks, id)) link.appendOutput(id, text);
-  else command.output = (command.output + text).slice(-EARLY_OUTPUT_KEPT);
-  if (++command.deltas === DELTAS_STREAMED)
-    link.appendOutput(id, '\n[Codex reports the rest when the command ends.]\n');
 }
 
 /** Codex has no event for going to the background: a command is there if it runs on when the model moves on. */
@@ -57,12 +54,10 @@ export function listOpenCommands(codex: Codex, threadId: string): void {
   }
 }
 
-/** The deltas leave out what a command printed in its first moment, and only its end has that. */
-function unstreamed(whole: string, { opening, printed }: Command): string {
-  const start = whole.indexOf(opening);
-  if (start < 0) return '';
-  const first = whole.slice(0, start);
-  return whole.slice(start + printed) + (first && `\n[Its first output, which Codex reports last:]\n${first}`);
+/** Closing a subagent closes those that it started. */
+function isClosed(codex: Codex, threadId: string | undefined): boolean {
+  const thread = threadId && codex.link.memory.threads[threadId];
+  return !!thread && (!!thread.closed || isClosed(codex, thread.origin?.parentId));
 }
 
 export function commandEnded(codex: Codex, item: ItemOf<'commandExecution'>): void {
@@ -73,11 +68,19 @@ export function commandEnded(codex: Codex, item: ItemOf<'commandExecution'>): vo
   if (!task || !command) return;
   const output = item.aggregatedOutput ?? '';
   link.appendOutput(task.id, unstreamed(output, command));
-  const failure = task.stopping || item.status === 'declined' ? 'stopped' : 'failed';
-  const outcome = item.status === 'completed' ? 'completed' : failure;
-  const summary = outcome === 'stopped' || item.exitCode == null ? undefined : `Exited with code ${item.exitCode}.`;
-  const processId = (link.state.turn && !task.parentId && item.processId) || undefined;
-  end(codex, task, { outcome, summary }, output, { processId });
+
+  const { status, exitCode, processId } = item;
+  if (status !== 'completed' && (task.stopping || status === 'declined' || isClosed(codex, task.parentId))) {
+    end(codex, task, { outcome: 'stopped' }, output);
+  } else if (exitCode === EVICTED) {
+    end(codex, task, { outcome: 'stopped', summary: 'Codex ended it before it had finished.' }, output, 'unheard');
+  } else {
+    const summary = exitCode == null ? undefined : `Exited with code ${exitCode}.`;
+    // A script collects a result even when the model has stopped waiting for the script.
+    const repliesNeeded = task.id.startsWith(FROM_SCRIPT) ? REPLIES_TO_HEAR : 0;
+    const ending = { outcome: status === 'completed' ? status : 'failed', summary } as const;
+    end(codex, task, ending, output, processId ? { processId, repliesNeeded } : 'unheard');
+  }
 }
 
 /** A subagent's first events may come before or after the item that names it. */
@@ -98,39 +101,43 @@ export function subagentSpawned(
 export function subagentStarted(codex: Codex, threadId: string): void {
   const { link } = codex;
   if (byId(link.state.tasks, threadId)) return;
-  const { origin } = threadOf(link, threadId);
+  const { origin } = Object.assign(threadOf(link, threadId), { closed: undefined });
   const task: Task = { id: threadId, kind: 'subagent', title: 'Subagent', startedAt: link.now, ...origin };
   link.emit({ type: 'task.started', task });
   if (isStoppedByUser(link, task)) stopSubagent(codex, threadId);
 }
 
 export function subagentEnded(codex: Codex, threadId: string, { status, error, items }: CodexTurn): void {
-  const { state } = codex.link;
-  const task = byId(state.tasks, threadId);
+  const task = byId(codex.link.state.tasks, threadId);
   if (!task) return;
   const answer = error?.message ?? items.findLast((item) => item.type === 'agentMessage')?.text ?? '';
-  const ending = {
-    outcome: status === 'interrupted' ? 'stopped' : status,
-    summary: titleOf(answer) || undefined,
-  } as const;
-  end(codex, task, ending, answer, { repliesSince: state.turn && !task.parentId ? 0 : undefined });
+  const summary = titleOf(answer) || undefined;
+  if (status === 'interrupted') {
+    for (const result of resultsIn(codex, threadId)) result.wakes = false;
+    end(codex, task, { outcome: 'stopped', summary }, answer);
+  } else end(codex, task, { outcome: status, summary }, answer, { repliesNeeded: REPLIES_TO_HEAR });
 }
 
+/** `news` is for an end that nobody asked for, and says how a model that is at work would hear of it from Codex. */
 function end(
-  { link }: Codex,
+  codex: Codex,
   task: Task,
-  { outcome, summary }: Omit<TaskEnd, 'endedBy'>,
+  ending: Ending,
   output: string,
-  mayBeHeard: Pick<Result, 'processId' | 'repliesSince'>,
+  news?: Omit<Unaided, 'threadId'> | 'unheard',
 ): void {
-  const endedBy = enderOf(link, task, outcome);
-  // A subagent that still runs hears of its own tasks from Codex, and an agent knows what it stopped itself.
-  const isNews = !byId(link.state.tasks, task.parentId) && endedBy !== 'agent';
-  const wakes = isNews && endedBy === 'itself' && !task.stopping && link.state.settings.wakeOnTaskEnd !== false;
-  link.emit({ type: 'task.ended', taskId: task.id, outcome, endedBy, summary, wakes });
-  if (!isNews) return;
-  const report = reportOf(task, { outcome, summary }, output);
-  link.memory.results.push({ taskId: task.id, report, wakes, ...(endedBy === 'itself' && mayBeHeard) });
+  const { link } = codex;
+  const { state, memory } = link;
+  const endedBy = enderOf(link, task, ending.outcome);
+  const parent = byId(state.tasks, task.parentId);
+  const isAtWork = task.parentId ? !!parent : isReplying(state);
+  const threadId = task.parentId ?? memory.mainThread;
+  const unaided = isAtWork && typeof news === 'object' ? { threadId, ...news } : undefined;
+  const wakes = !!news && !isStoppedByUser(link, task) && state.settings.wakeOnTaskEnd !== false;
+  link.emit({ type: 'task.ended', taskId: task.id, ...ending, endedBy, wakes: wakes && !(parent && unaided) });
+  // The main agent need not be told of a stop within a subagent that goes on, or of one that it made itself.
+  const isKnown = !news && (parent || (endedBy === 'agent' && task.kind === 'subagent'));
+  if (!isKnown) keepResult(codex, { taskId: task.id, report: reportOf(task, ending, output), wakes, unaided });
 }
 
 const endCommands = ({ rpc }: Codex, threadId: string): void =>
@@ -156,7 +163,10 @@ export async function stopCommand({ link, rpc }: Codex, id: string): Promise<voi
   if (!threadId) return;
   const { data } = terminalsSchema.parse(await rpc.call('thread/backgroundTerminals/list', { threadId }));
   const processId = data.find(({ itemId }) => itemId === id)?.processId;
-  if (processId) await rpc.call('thread/backgroundTerminals/terminate', { threadId, processId });
+  if (processId) return void (await rpc.call('thread/backgroundTerminals/terminate', { threadId, processId }));
   // Codex has let go of it, and may never report its end.
-  else link.step(() => endTask(link, id, 'stopped'));
+  link.step(() => {
+    delete link.memory.commands[id];
+    endTask(link, id, 'stopped');
+  });
 }
