@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -61,6 +61,15 @@ test('a step that throws leaves no trace', () => {
   };
   expect(() => journal.step(failing)).toThrow('halfway');
   expect([journal.state, store.sessions()[0].lastEventId]).toEqual([before, 1]);
+});
+
+test('a copy of the file alone, made after closing, is whole', () => {
+  const { folder, store, journal } = openJournal();
+  addTurns(journal, 3);
+  store.close();
+  const copy = mkdtempSync(join(folder, 'copy-'));
+  copyFileSync(join(folder, 'holdfast.db'), join(copy, 'holdfast.db'));
+  expect(new Store(copy).session('s').turns.page()).toHaveLength(3);
 });
 
 test('data of a later format is refused, untouched', () => {

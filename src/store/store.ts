@@ -77,7 +77,13 @@ export class Store {
     return !!this.#database.get('SELECT 1 FROM trusted_folders WHERE path = ?', path);
   }
 
+  /** Leaves everything in the one file, for whoever copies it. libsql does not, while a statement is uncollected. */
   close(): void {
+    try {
+      this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // On a full disk it all stays in the write-ahead log, where the next runtime finds it.
+    }
     this.#database.close();
   }
 }
