@@ -12,9 +12,15 @@ test('a page with no token or a wrong one says how to get in, and takes a pasted
   const page = await context.newPage();
   await page.goto(`${rig.url}/work`);
   await expectText(page.getByRole('main'), 'Run holdfast');
-  await page.getByLabel('Access token').fill('wrong');
-  await button(page, 'Sign in').click();
-  await page.getByRole('alert').waitFor();
+  // No header can carry the first of these.
+  for (const [pasted, problem] of [
+    ['“wrong”', 'not a token'],
+    ['wrong', 'is wrong'],
+  ]) {
+    await page.getByLabel('Access token').fill(pasted);
+    await button(page, 'Sign in').click();
+    await expectText(page.getByRole('alert'), problem);
+  }
   expect(await accessibilityFaults(page)).toEqual([]);
 
   await page.getByLabel('Access token').fill(` ${rig.url}/#token=${rig.token} `);
@@ -32,7 +38,7 @@ test('a page with no token or a wrong one says how to get in, and takes a pasted
   await page.getByLabel('Access token').waitFor();
 });
 
-test('a sign-in code works once', async () => {
+test('a sign-in code works once, opened or pasted', async () => {
   const rig = await startServerRig();
   const link = `${rig.url}/work#code=${(await rig.api.createSignInCode({})).code}`;
   const page = await (await openBrowser()).newPage();
@@ -42,7 +48,10 @@ test('a sign-in code works once', async () => {
 
   const stranger = await (await page.context().browser().newContext()).newPage();
   await stranger.goto(link);
-  await stranger.getByLabel('Access token').waitFor();
+  await expectText(stranger.getByRole('alert'), 'was used already');
+  await stranger.getByLabel('Access token').fill(`${rig.url}/#code=${(await rig.api.createSignInCode({})).code}`);
+  await stranger.keyboard.press('Enter');
+  await sidebar(stranger).waitFor();
 });
 
 test('opening a session loads at most 250 KB of compressed script, and nothing from elsewhere', async () => {

@@ -12,7 +12,7 @@ export function Banners() {
       {state === 'reconnecting' && (
         <Notice tone="warning" icon={WifiOff}>
           <b>Reconnecting…</b> Agents go on without the server, and this page will catch up. If the server has stopped,
-          run <code>holdfast</code>.
+          run <code className="literal">holdfast</code>.
         </Notice>
       )}
       {problem && <Notice>{problem}</Notice>}

@@ -1,10 +1,11 @@
 import { HoldfastError } from '../../protocol/errors.ts';
+import type { Session } from '../../protocol/session.ts';
 import type { Update } from '../../protocol/updates.ts';
-import { createStore } from '../ui/store.ts';
+import { createStore, useStore } from '../ui/store.ts';
 import { createApi } from './api.ts';
 import { contendForLead } from './leader.ts';
-import { applyUpdate } from './sessions.ts';
-import { signInFromLink, token } from './token.ts';
+import { applyUpdate, useIsOffline } from './sessions.ts';
+import { signInFromLink, token, WRONG_TOKEN } from './token.ts';
 
 type Connection =
   | { state: 'opening' | 'live' | 'reconnecting' }
@@ -25,6 +26,12 @@ export const connection = createStore<Connection>({ state: 'opening' });
 const otherTabs = new BroadcastChannel('holdfast.stream');
 const leadership = contendForLead(lead);
 let leading: AbortSignal | undefined;
+
+/** Whether both the server and the session's machine can be heard. */
+export function useIsReachable(session: Session): boolean {
+  const [{ state }, isOffline] = [useStore(connection), useIsOffline(session)];
+  return state === 'live' && !isOffline;
+}
 
 export const isLeader = (): boolean => leading?.aborted === false;
 
@@ -48,7 +55,7 @@ async function lead(signal: AbortSignal) {
       for await (const update of createApi({ onConnection }).updates({ signal })) share({ update });
     } catch (error) {
       const { code, message } = HoldfastError.from(error);
-      const reason = code === 'unauthorized' ? 'That token is wrong, or has been replaced.' : message;
+      const reason = code === 'unauthorized' ? WRONG_TOKEN : message;
       if (code === 'unauthorized' || code === 'forbidden') return share({ connection: { state: 'refused', reason } });
       onConnection(false);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -68,11 +75,10 @@ function take(news: News) {
 }
 
 export async function connect(): Promise<void> {
-  const signIn = () => signInFromLink().catch(() => {});
-  await signIn();
+  await signInFromLink();
   otherTabs.onmessage = ({ data }: MessageEvent<News>) => take(data);
   token.subscribe(leadership.seize);
-  addEventListener('hashchange', signIn);
+  addEventListener('hashchange', signInFromLink);
   addEventListener('focus', () => isLeader() || leadership.seize());
   document.addEventListener('visibilitychange', () => {
     // Even a leader connects anew when it is shown: a phone may have cut its link without a word.

@@ -33,8 +33,8 @@ export function HostsDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Machines" onClose={onClose} wide>
       <p className="muted">
-        Run sessions on other machines, beside the ones here. Holdfast reaches them with your own <code>ssh</code>, and
-        stores no keys or passwords.
+        Run sessions on other machines, beside the ones here. Holdfast reaches them with your own{' '}
+        <code className="literal">ssh</code>, and stores no keys or passwords.
       </p>
       {known.length > 0 && (
         <ul className="panel divided">
