@@ -15,10 +15,16 @@ interface DialogProps {
   children: ReactNode;
 }
 
+interface ModalProps extends Base.Popup.Props {
+  onClose(): void;
+  /** A click beside it does not close it, since it may hold what a person has typed. */
+  firm?: boolean;
+}
+
 /** A dialog's behaviour with none of its looks. Open for as long as it is mounted. */
-export function Modal({ onClose, ...popup }: Base.Popup.Props & { onClose(): void }) {
+export function Modal({ onClose, firm, ...popup }: ModalProps) {
   return (
-    <Base.Root open onOpenChange={onClose}>
+    <Base.Root open onOpenChange={onClose} disablePointerDismissal={firm}>
       <Base.Portal>
         <Base.Backdrop className="backdrop" />
         <Base.Popup {...popup} />
@@ -29,7 +35,7 @@ export function Modal({ onClose, ...popup }: Base.Popup.Props & { onClose(): voi
 
 export function Dialog({ title, onClose, actions, wide, children }: DialogProps) {
   return (
-    <Modal className="dialog" data-wide={wide || undefined} onClose={onClose}>
+    <Modal className="dialog" data-wide={wide || undefined} firm={!!actions} onClose={onClose}>
       <Base.Title className="dialog-title">{title}</Base.Title>
       <div className="dialog-body">{children}</div>
       {actions && <div className="dialog-actions">{actions}</div>}
@@ -38,14 +44,15 @@ export function Dialog({ title, onClose, actions, wide, children }: DialogProps)
   );
 }
 
-const opened = createStore<{ key: number; element: ReactNode }[]>([]);
+const opened = createStore<{ key: number; kind: unknown; element: ReactNode }[]>([]);
 let lastKey = 0;
 
-/** Shows a dialog from anywhere, such as a menu that is about to unmount. The element may be lazy. */
-export function openDialog(render: (close: () => void) => ReactNode): void {
+/** Shows a dialog from anywhere, such as a menu that is about to unmount. One of a `kind` is open at a time. */
+export function openDialog(render: (close: () => void) => ReactNode, kind: unknown = render): void {
+  if (opened.get().some((dialog) => dialog.kind === kind)) return;
   const key = ++lastKey;
   const close = () => opened.set(opened.get().filter((dialog) => dialog.key !== key));
-  opened.set([...opened.get(), { key, element: render(close) }]);
+  opened.set([...opened.get(), { key, kind, element: render(close) }]);
 }
 
 /** Shows a dialog whose code is loaded when it is first asked for. */
@@ -54,7 +61,7 @@ export function openLazyDialog<Code>(
   render: (code: Code, close: () => void) => ReactNode,
 ): void {
   loading.then(
-    (code) => openDialog((close) => render(code, close)),
+    (code) => openDialog((close) => render(code, close), code),
     () => toastError('This part of the page could not be loaded. Reload, and try again.'),
   );
 }

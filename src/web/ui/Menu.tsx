@@ -26,7 +26,6 @@ export function Menu({ trigger, side, align = 'end', children }: MenuProps) {
 interface MenuItemProps {
   icon?: LucideIcon;
   danger?: boolean;
-  disabled?: boolean;
   onClick(): void;
   children: ReactNode;
 }
