@@ -1,5 +1,6 @@
 import type { AgentRequest } from '../../protocol/requests.ts';
 import type { Session } from '../../protocol/session.ts';
+import { api } from '../connection/api.ts';
 
 /** Not while a task still runs: that session will have more to say. */
 const isDoneAndUnread = ({ status, unread }: Session) => status === 'idle' && unread;
@@ -12,9 +13,15 @@ function describe(request: AgentRequest): string {
   return request.kind === 'plan' ? 'Has a plan for you to review' : 'Has a question for you';
 }
 
+async function describeEnd(sessionId: string): Promise<string> {
+  const { turns } = await api.listTurns({ sessionId }).catch(() => ({ turns: [] }));
+  const error = turns.at(-1)?.error;
+  return error ? `Failed: ${error.message}` : 'Done';
+}
+
 /** What to tell a person who is looking elsewhere about a change in a session, if anything. */
-export function alertFor(before: Session, after: Session): string | undefined {
+export async function alertFor(before: Session, after: Session): Promise<string | undefined> {
   const opened = after.requests.find(({ id }) => !before.requests.some((old) => old.id === id));
   if (opened) return describe(opened);
-  return before.status !== 'idle' && isDoneAndUnread(after) ? 'Done' : undefined;
+  return before.status !== 'idle' && isDoneAndUnread(after) ? describeEnd(after.id) : undefined;
 }

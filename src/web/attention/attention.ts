@@ -34,14 +34,16 @@ function badgeTab() {
   document.querySelector('link[rel=icon]')?.setAttribute('href', count > 0 ? badgedIcon : icon);
 }
 
-function notify(sessionId: string, title: string, body: string) {
+async function notify(before: Session, after: Session) {
   const isAllowed = notificationsWanted.get() && window.Notification?.permission === 'granted';
-  if (isWatched(sessionId) || !isAllowed || !isLeader()) return;
+  if (isWatched(after.id) || !isAllowed || !isLeader()) return;
+  const body = await alertFor(before, after);
+  if (!body) return;
   try {
-    const notification = new Notification(title, { body, icon });
+    const notification = new Notification(titleOf(after), { body, icon });
     notification.onclick = () => {
       window.focus();
-      navigate(sessionPath(sessionId));
+      navigate(sessionPath(after.id));
       notification.close();
     };
   } catch {
@@ -55,8 +57,7 @@ export function watchForAttention(): void {
   sessions.subscribe(() => {
     for (const session of sessions.get().values()) {
       const before = known.get(session.id);
-      const alert = before && before !== session && alertFor(before, session);
-      if (alert) notify(session.id, titleOf(session), alert);
+      if (before && before !== session) void notify(before, session);
     }
     known = sessions.get();
     badgeTab();
