@@ -22,7 +22,8 @@ import { focusComposer } from '../composer/drafts.ts';
 import { api } from '../connection/api.ts';
 import { exportSession, removeWorktree, showTerminalCommand } from '../history/actions.tsx';
 import { focusRequest } from '../requests/OpenRequests.tsx';
-import { deleteSession, interrupt, relabel, stopAll } from '../session/actions.tsx';
+import { interrupt, relabel, stopAll } from '../session/actions.tsx';
+import { DeleteDialog } from '../session/DeleteDialog.tsx';
 import { RenameDialog } from '../session/RenameDialog.tsx';
 import { changeSettings } from '../settings/change-settings.tsx';
 import { openSettings } from '../settings/open-settings.tsx';
@@ -94,7 +95,12 @@ export const sessionCommands = {
     run: (session) => relabel(session, { archived: false }),
   },
   removeWorktree: { label: 'Remove worktree', icon: GitBranch, when: ({ worktree }) => worktree, run: removeWorktree },
-  delete: { label: 'Delete', icon: Trash2, danger: true, run: deleteSession },
+  delete: {
+    label: 'Delete',
+    icon: Trash2,
+    danger: true,
+    run: (session) => openDialog((close) => <DeleteDialog session={session} onClose={close} />),
+  },
 } satisfies Record<string, SessionCommand>;
 
 /** The commands that apply to a session as it stands. */

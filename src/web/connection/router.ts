@@ -33,7 +33,10 @@ function routeOf(path: string): Route {
   return { view: 'session', sessionId, eventId: Number(searchParams.get('event')) || undefined };
 }
 
-export const currentRoute = (): Route => routeOf(address.get());
+export function currentSessionId(): string | undefined {
+  const route = routeOf(address.get());
+  return route.view === 'session' ? route.sessionId : undefined;
+}
 
 export function useRoute(): Route {
   const path = useStore(address);

@@ -5,7 +5,7 @@ import { advance } from '../../protocol/status.ts';
 import type { Host, Update } from '../../protocol/updates.ts';
 import { createStore, useStore } from '../ui/store.ts';
 import { api } from './api.ts';
-import { currentRoute } from './router.ts';
+import { address, currentSessionId } from './router.ts';
 
 type EventListener = (events: SessionEvent[], after: number) => void;
 
@@ -23,10 +23,14 @@ export const useSession = (id: string): Session | undefined =>
   useSyncExternalStore(sessions.subscribe, () => sessions.get().get(id));
 
 /** The session that the page shows. */
-export function currentSession(): Session | undefined {
-  const route = currentRoute();
-  return route.view === 'session' ? sessions.get().get(route.sessionId) : undefined;
-}
+export const currentSession = (): Session | undefined => sessions.get().get(currentSessionId() ?? '');
+
+let lastShownId = currentSessionId();
+address.subscribe(() => {
+  lastShownId = currentSessionId() ?? lastShownId;
+});
+
+export const lastShownSession = (): Session | undefined => sessions.get().get(lastShownId ?? '');
 
 /** Whether the machine that a session runs on is out of reach, so that what the page knows of it may be old. */
 export const useIsOffline = ({ host }: Session): boolean =>
