@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { storeSessions } from '../../bench/history.ts';
 import { blockUntil, eventually, script, shell, startServerRig } from '../rig.ts';
 import { accessibilityFaults, openPage } from './browser.ts';
+import { isInView } from './reading.ts';
 import {
   button,
   choose,
@@ -129,4 +130,26 @@ test('a project with many unread sessions lists the newest, and the rest on requ
   await expect.poll(() => rows.count()).toBe(38);
   await button(page, 'Show 17 more').click();
   await expect.poll(() => rows.count()).toBe(55);
+
+  await sidebar(page).getByRole('link', { name: 'All work' }).click();
+  await rows.first().scrollIntoViewIfNeeded();
+  await page.keyboard.press('Alt+ArrowUp');
+  await expect.poll(() => isInView(rows.last())).toBe(true);
+});
+
+test('the question before a delete names work that began after it was asked', async () => {
+  const { session, page } = await openWorkbench();
+  await choose(page, 'Session actions', 'Delete');
+  await button(page.getByRole('dialog'), 'Delete').waitFor();
+  await session.ask(script(shell(blockUntil('never'), 'dev server')));
+  await expectText(page.getByRole('dialog'), 'dev server');
+  await button(page, 'End work and delete').waitFor();
+});
+
+test('a new session starts in the project that a person was just in', async () => {
+  const { rig, page } = await openWorkbench();
+  await rig.open({ cwd: rig.home });
+  await sidebar(page).getByRole('list', { name: 'home' }).waitFor();
+  await page.keyboard.press('ControlOrMeta+Shift+O');
+  expect(await page.getByLabel('Folder', { exact: true }).inputValue()).toBe(rig.cwd);
 });

@@ -1,11 +1,10 @@
 import { MessageSquare } from 'lucide-react';
 import { useState } from 'react';
 import type { Conversation } from '../../protocol/agents.ts';
-import { HoldfastError } from '../../protocol/errors.ts';
 import type { Session } from '../../protocol/session.ts';
 import { api } from '../connection/api.ts';
 import { MachineField } from '../hosts/MachineField.tsx';
-import { askToTrust } from '../new-session/trust.tsx';
+import { withTrust } from '../new-session/trust.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { VERBATIM } from '../ui/Field.tsx';
 import { formatTime } from '../ui/format.ts';
@@ -20,15 +19,9 @@ import './search.css';
 const MOST_SHOWN = 100;
 
 /** Gives undefined if the person does not trust its folder. */
-async function sessionOf({ agent, id, cwd, sessionId }: Conversation, host?: string): Promise<Session | undefined> {
+function sessionOf({ agent, id, cwd, sessionId }: Conversation, host?: string): Promise<Session | undefined> {
   if (sessionId) return api.getSession({ sessionId });
-  const conversation = { host, agent, conversationId: id };
-  try {
-    return await api.importConversation(conversation);
-  } catch (error) {
-    if (HoldfastError.from(error).code !== 'folder_not_trusted') throw error;
-    return (await askToTrust(cwd)) ? api.importConversation({ ...conversation, trust: true }) : undefined;
-  }
+  return withTrust({ host, path: cwd }, () => api.importConversation({ host, agent, conversationId: id }));
 }
 
 const Summary = ({ conversation: { title, cwd, agent, updatedAt } }: { conversation: Conversation }) => (
@@ -84,6 +77,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
         aria-label="Find a conversation"
         aria-expanded={options.length > 0}
         placeholder="Find by title or folder"
+        autoFocus
         value={filter}
         onChange={({ target }) => setFilter(target.value)}
         onKeyDown={(event) => list.onKeyDown(event)}

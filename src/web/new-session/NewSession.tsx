@@ -6,8 +6,9 @@ import type { SettingsPatch } from '../../protocol/settings.ts';
 import { readinessOf, useAgents } from '../agents/useAgents.ts';
 import { Header } from '../app/Header.tsx';
 import { api } from '../connection/api.ts';
-import { sessions } from '../connection/sessions.ts';
+import { hosts, lastShownSession, sessions } from '../connection/sessions.ts';
 import { MachineField } from '../hosts/MachineField.tsx';
+import { projectFolderOf } from '../session/labels.ts';
 import { openSettings } from '../settings/open-settings.tsx';
 import { Pickers } from '../settings/Pickers.tsx';
 import { groupByProject } from '../sidebar/projects.ts';
@@ -26,8 +27,13 @@ const habits = createSavedStore<{ agent?: string; settings: Record<string, Setti
   settings: {},
 });
 
+const machineToOffer = (last?: Session) =>
+  hosts.get().find(({ name, state }) => name === last?.host && state === 'online')?.name;
+
+/** Unless it is given a folder, it starts from the project that a person was last in. */
 export function NewSession(given: { folder?: string; host?: string }) {
-  const [host, setHost] = useState(given.host);
+  const [last] = useState(lastShownSession);
+  const [host, setHost] = useState(() => given.host ?? (given.folder ? undefined : machineToOffer(last)));
   const [typedFolder, setFolder] = useState(given.folder);
   const [agentId, setAgentId] = useState(habits.get().agent);
   const [settingsByAgent, setSettingsByAgent] = useState(habits.get().settings);
@@ -38,7 +44,7 @@ export function NewSession(given: { folder?: string; host?: string }) {
   // The demo's agent is not listed, and its folder is a throwaway.
   const isOwn = (session: Session) => session.host === host && agents?.some(({ id }) => id === session.agent) !== false;
   const recent = groupByProject([...useStore(sessions).values()].filter(isOwn)).map((project) => project.folder);
-  const folder = typedFolder ?? recent[0] ?? '';
+  const folder = typedFolder ?? (last && isOwn(last) ? projectFolderOf(last) : (recent[0] ?? ''));
   // A path that is copied from a terminal or a file manager may come in quotes.
   const path = folder.trim().replace(/^(['"])(.*)\1$/, '$2');
   const found = useQuery(

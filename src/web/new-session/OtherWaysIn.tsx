@@ -17,7 +17,7 @@ export function OtherWaysIn() {
       <button type="button" onClick={run}>
         <ImportIcon aria-hidden />
         <b>{label}</b>
-        <span>Continue one that you began in a terminal.</span>
+        <span>Continue one begun in a terminal.</span>
       </button>
       {demo.error && <Notice>{demo.error}</Notice>}
     </div>

@@ -2,7 +2,7 @@ import { HoldfastError } from '../../protocol/errors.ts';
 import type { Session } from '../../protocol/session.ts';
 import type { SettingsPatch } from '../../protocol/settings.ts';
 import { api } from '../connection/api.ts';
-import { askToTrust } from '../new-session/trust.tsx';
+import { withTrust } from '../new-session/trust.tsx';
 import { TaskNames } from '../tasks/TaskNames.tsx';
 import { ask } from '../ui/Dialog.tsx';
 import { nameSettings } from './setting-labels.ts';
@@ -32,16 +32,11 @@ export async function changeSettings(
   settings: SettingsPatch,
   ifWorkRuns?: 'defer' | 'stop',
 ): Promise<boolean> {
+  const folder = { host: session.host, path: settings.cwd ?? session.settings.cwd };
   try {
-    await api.changeSettings({ sessionId: session.id, settings, ifWorkRuns });
-    return true;
+    return !!(await withTrust(folder, () => api.changeSettings({ sessionId: session.id, settings, ifWorkRuns })));
   } catch (cause) {
     const error = HoldfastError.from(cause);
-    if (error.code === 'folder_not_trusted' && settings.cwd) {
-      if (!(await askToTrust(settings.cwd))) return false;
-      await api.trustFolder({ host: session.host, path: settings.cwd });
-      return changeSettings(session, settings, ifWorkRuns);
-    }
     if (error.code !== 'restart_would_stop_background_work') throw error;
     const choice = await askAboutWork(settings, error);
     return !!choice && changeSettings(session, settings, choice);

@@ -5,8 +5,10 @@ import { titleOf } from '../session/labels.ts';
 import { SessionMenu } from '../session/SessionMenu.tsx';
 import { StatusIcon, StatusNote } from '../session/Status.tsx';
 
+const reveal = (row: HTMLElement | null) => void row?.scrollIntoView({ block: 'nearest' });
+
 export const SessionRow = memo(({ session, current }: { session: Session; current: boolean }) => (
-  <li className="session-row" data-unread={session.unread || undefined}>
+  <li ref={current ? reveal : undefined} className="session-row" data-unread={session.unread || undefined}>
     <a className="sidebar-row" aria-current={current ? 'page' : undefined} {...linkTo(sessionPath(session.id))}>
       <StatusIcon session={session} />
       <span className="truncate grow" title={session.title}>
