@@ -1,9 +1,8 @@
 import { Columns2, GitBranch, RefreshCw, X } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import { flushSync } from 'react-dom';
 import type { Session } from '../../protocol/session.ts';
 import type { ChangedFile } from '../../protocol/workspace.ts';
-import { COMPOSER_ID, focusComposer, insertIntoDraft } from '../composer/drafts.ts';
+import { insertIntoDraft } from '../composer/drafts.ts';
 import { api } from '../connection/api.ts';
 import { CopyButton } from '../content/CopyButton.tsx';
 import { DiffStat } from '../content/DiffLines.tsx';
@@ -42,13 +41,7 @@ export function ChangesPanel({ session, onClose }: { session: Session; onClose()
   // The file in view stays there when the agent changes one that sorts before it.
   if (shown && shown.path !== chosen) setChosen(shown.path);
 
-  const quote = (text: string) => {
-    insertIntoDraft(session.id, text);
-    const coversComposer = document.activeElement?.id !== COMPOSER_ID;
-    if (!coversComposer) return;
-    flushSync(onClose);
-    focusComposer();
-  };
+  const quote = (text: string) => insertIntoDraft(session.id, text);
   const nothing = !changes?.root
     ? 'This folder is not in a git repository.'
     : all.length > 0

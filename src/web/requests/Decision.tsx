@@ -1,9 +1,10 @@
-import { type MouseEvent, useState } from 'react';
 import type { Answer } from '../../protocol/requests.ts';
 import { Button } from '../ui/Button.tsx';
 import { pressed } from '../ui/keys.ts';
+import { useFilledIn } from './useFilledIn.ts';
 
 interface DecisionProps {
+  formId: string;
   allow: string;
   deny: string;
   /** The prompt for a denial's reason. */
@@ -13,11 +14,9 @@ interface DecisionProps {
   onAnswer(answer: Answer): void;
 }
 
-export function Decision({ allow, deny, ask, always, onAnswer }: DecisionProps) {
-  const [reason, setReason] = useState('');
+export function Decision({ formId, allow, deny, ask, always, onAnswer }: DecisionProps) {
+  const [reason, setReason] = useFilledIn(formId, '');
   const denial: Answer = { decision: 'deny', reason: reason.trim() || undefined };
-  // The second half of a double click would land on the next request, unread.
-  const give = (answer: Answer) => (event: MouseEvent) => event.detail > 1 || onAnswer(answer);
   return (
     <>
       {always && !/^always allow$/i.test(always) && (
@@ -38,9 +37,9 @@ export function Decision({ allow, deny, ask, always, onAnswer }: DecisionProps) 
             onAnswer(denial);
           }}
         />
-        <Button onClick={give(denial)}>{deny}</Button>
-        {always && <Button onClick={give({ decision: 'allow', always: true })}>Always allow</Button>}
-        <Button variant="primary" data-first-focus onClick={give({ decision: 'allow' })}>
+        <Button onClick={() => onAnswer(denial)}>{deny}</Button>
+        {always && <Button onClick={() => onAnswer({ decision: 'allow', always: true })}>Always allow</Button>}
+        <Button variant="primary" data-first-focus onClick={() => onAnswer({ decision: 'allow' })}>
           {allow}
         </Button>
       </div>

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { byId } from '../../protocol/fold.ts';
 import type { Session } from '../../protocol/session.ts';
+import { uncoverConversation } from '../app/panes.ts';
 import { Button } from '../ui/Button.tsx';
 import { RequestCard } from './RequestCard.tsx';
 
@@ -12,11 +13,14 @@ export function OpenRequests({ session }: { session: Session }) {
   if (!request) return null;
   const place = requests.indexOf(request) + 1;
   const pager = requests.length > 1 && (
-    <Button variant="ghost" title="Show the next request" onClick={() => setShownId(requests[place]?.id)}>
+    <Button variant="ghost" repeatable title="Show the next request" onClick={() => setShownId(requests[place]?.id)}>
       {place} of {requests.length}
     </Button>
   );
   return <RequestCard key={request.id} session={session} request={request} aside={pager} />;
 }
 
-export const focusRequest = (): void => document.querySelector<HTMLElement>('.request [data-first-focus]')?.focus();
+export function focusRequest(): void {
+  uncoverConversation();
+  document.querySelector<HTMLElement>('.request [data-first-focus]')?.focus();
+}

@@ -1,6 +1,8 @@
-import { useId, useState } from 'react';
+import { type SubmitEvent, useId, useRef } from 'react';
+import { flushSync } from 'react-dom';
 import type { Answer, Question } from '../../protocol/requests.ts';
 import { Button } from '../ui/Button.tsx';
+import { useFilledIn } from './useFilledIn.ts';
 
 interface Reply {
   chosen: string[];
@@ -9,31 +11,56 @@ interface Reply {
 
 const NO_REPLY: Reply = { chosen: [], typed: '' };
 
-export function Questions({ questions, onAnswer }: { questions: Question[]; onAnswer(answer: Answer): void }) {
-  const [replies, setReplies] = useState<Reply[]>(() => questions.map(() => NO_REPLY));
-  const given = replies.map(({ chosen, typed }) => [...chosen, typed.trim()].filter(Boolean));
+const answersIn = ({ chosen, typed }: Reply = NO_REPLY) => [...chosen, typed.trim()].filter(Boolean);
+
+interface QuestionsProps {
+  formId: string;
+  questions: Question[];
+  onAnswer(answer: Answer): void;
+}
+
+/** One question at a time, so that none lies out of sight. */
+export function Questions({ formId, questions, onAnswer }: QuestionsProps) {
+  const form = useRef<HTMLFormElement>(null);
+  const [{ place, replies }, fillIn] = useFilledIn(formId, { place: 0, replies: questions.map(() => NO_REPLY) });
+  const question = questions[place];
+  const isLast = place >= questions.length - 1;
+
+  function turnTo(next: number) {
+    flushSync(() => fillIn({ place: next, replies }));
+    form.current?.querySelector('input')?.focus();
+  }
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (!isLast) return turnTo(place + 1);
+    const answers = Object.fromEntries(questions.map(({ id }, index) => [id, answersIn(replies[index])]));
+    onAnswer({ decision: 'allow', answers });
+  }
+
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        const answers = Object.fromEntries(questions.map(({ id }, place) => [id, given[place] ?? []]));
-        onAnswer({ decision: 'allow', answers });
-      }}
-    >
-      <div className="request-body">
-        {questions.map((question, place) => (
+    <form ref={form} onSubmit={submit}>
+      {question && (
+        <div key={question.id} className="request-body">
           <QuestionField
-            key={question.id}
             question={question}
             reply={replies[place] ?? NO_REPLY}
-            onChange={(reply) => setReplies(replies.with(place, reply))}
+            onChange={(reply) => fillIn({ place, replies: replies.with(place, reply) })}
           />
-        ))}
-      </div>
+        </div>
+      )}
       <div className="request-actions">
-        <Button onClick={() => onAnswer({ decision: 'deny' })}>Skip</Button>
-        <Button type="submit" variant="primary" disabled={given.some((answers) => answers.length === 0)}>
-          Answer
+        {questions.length > 1 && (
+          <span className="field-hint grow">
+            Question {place + 1} of {questions.length}
+          </span>
+        )}
+        <Button variant="ghost" onClick={() => onAnswer({ decision: 'deny' })}>
+          {questions.length > 1 ? 'Skip all' : 'Skip'}
+        </Button>
+        {place > 0 && <Button onClick={() => turnTo(place - 1)}>Back</Button>}
+        <Button type="submit" variant="primary" disabled={answersIn(replies[place]).length === 0}>
+          {isLast ? 'Answer' : 'Next'}
         </Button>
       </div>
     </form>

@@ -1,5 +1,4 @@
 import './requests.css';
-import { ListChecks, MessageCircleQuestion, ShieldQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { HoldfastError } from '../../protocol/errors.ts';
 import { byId } from '../../protocol/fold.ts';
@@ -13,10 +12,9 @@ import { ToolDetail } from '../content/ToolDetail.tsx';
 import { toast, toastError } from '../ui/toast.tsx';
 import { useIsTouch } from '../ui/useMedia.ts';
 import { Decision } from './Decision.tsx';
+import { REQUEST_KINDS } from './kinds.ts';
 import { Questions } from './Questions.tsx';
-
-const ICONS = { approval: ShieldQuestion, question: MessageCircleQuestion, plan: ListChecks };
-const NAMES = { approval: 'Approval', question: 'Question', plan: 'Plan' };
+import { forgetFilledIn } from './useFilledIn.ts';
 
 const WISHES: Partial<Record<ToolCall['kind'], string>> = {
   command: 'run a command',
@@ -42,13 +40,15 @@ interface RequestCardProps {
 }
 
 export function RequestCard({ session, request, aside }: RequestCardProps) {
-  const Icon = ICONS[request.kind];
+  const { icon: Icon, name } = REQUEST_KINDS[request.kind];
+  const formId = `${session.id} ${request.id}`;
   const isTouch = useIsTouch();
 
   async function answer(given: Answer) {
     if (!isTouch) focusComposer();
     try {
       await api.answerRequest({ sessionId: session.id, requestId: request.id, ...given });
+      forgetFilledIn(formId);
     } catch (error) {
       if (HoldfastError.from(error).code === 'already_answered') toast('That request was already answered.');
       else toastError(error);
@@ -56,19 +56,25 @@ export function RequestCard({ session, request, aside }: RequestCardProps) {
   }
 
   return (
-    <fieldset className="request" aria-label={NAMES[request.kind]}>
+    <fieldset className="request" aria-label={name} data-kind={request.kind}>
       <div className="request-heading row">
         <Icon aria-hidden />
         <b className="grow">{headline(session, request)}</b>
         {aside}
       </div>
-      {request.kind === 'question' && <Questions questions={request.questions} onAnswer={answer} />}
+      {request.kind === 'question' && <Questions formId={formId} questions={request.questions} onAnswer={answer} />}
       {request.kind === 'plan' && (
         <>
           <Scrolling>
             <Markdown text={request.plan} />
           </Scrolling>
-          <Decision allow="Approve plan" deny="Keep planning" ask="What should change? (optional)" onAnswer={answer} />
+          <Decision
+            formId={formId}
+            allow="Approve plan"
+            deny="Keep planning"
+            ask="What should change? (optional)"
+            onAnswer={answer}
+          />
         </>
       )}
       {request.kind === 'approval' && (
@@ -79,6 +85,7 @@ export function RequestCard({ session, request, aside }: RequestCardProps) {
             {request.reason && <p className="field-hint">{request.reason}</p>}
           </Scrolling>
           <Decision
+            formId={formId}
             allow="Allow once"
             deny="Deny"
             ask="Reason to deny (optional)"

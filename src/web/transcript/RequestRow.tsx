@@ -1,16 +1,10 @@
-import { ClipboardList, MessageCircleQuestion, ShieldQuestion } from 'lucide-react';
 import type { AgentRequest, Answer } from '../../protocol/requests.ts';
 import type { ItemOf } from '../../protocol/transcript-items.ts';
 import { describeRequestState } from '../../protocol/transcript-wording.ts';
 import { Markdown } from '../content/Markdown.tsx';
 import { ToolDetail } from '../content/ToolDetail.tsx';
+import { REQUEST_KINDS } from '../requests/kinds.ts';
 import { Disclosure } from './Disclosure.tsx';
-
-const KINDS = {
-  approval: { icon: ShieldQuestion, name: 'Approval' },
-  question: { icon: MessageCircleQuestion, name: 'Question' },
-  plan: { icon: ClipboardList, name: 'Plan' },
-};
 
 function Asked({ request, answer }: { request: AgentRequest; answer?: Answer }) {
   if (request.kind === 'approval') return <ToolDetail tool={request.tool} />;
@@ -30,7 +24,7 @@ function Asked({ request, answer }: { request: AgentRequest; answer?: Answer }) 
 /** The record of a request. An open one is answered above the composer. */
 export function RequestRow({ item }: { item: ItemOf<'request'> }) {
   const { request, closed } = item;
-  const { icon, name } = KINDS[request.kind];
+  const { icon, name } = REQUEST_KINDS[request.kind];
   const label = (
     <>
       <span className="step-lead">{name}</span>

@@ -10,6 +10,8 @@ function hookFor(media: MediaQueryList): () => boolean {
   return () => useSyncExternalStore(subscribe, () => media.matches);
 }
 
+/** Where `session.css` has no room for a side pane beside the conversation. */
+export const isSinglePane = (): boolean => matchMedia('(max-width: 1100px)').matches;
 export const isNarrow = (): boolean => narrow.matches;
 export const useIsNarrow = hookFor(narrow);
 export const useIsTouch = hookFor(matchMedia('(pointer: coarse)'));
