@@ -3,6 +3,7 @@ import { newRepository } from '../repository.ts';
 import { bash, script, startServerRig } from '../rig.ts';
 import { accessibilityFaults } from './browser.ts';
 import { isInView, readSession } from './reading.ts';
+import { PHONE } from './workbench.ts';
 
 async function start(files, options) {
   const rig = await startServerRig();
@@ -38,8 +39,7 @@ test('follows the agent’s work, and quotes lines into the composer', async () 
 });
 
 test('on a phone, two taps select lines, and quoting them goes back to the composer', async () => {
-  const phone = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
-  const { repository, page, panel } = await start({ 'a.txt': 'one\n' }, phone);
+  const { repository, page, panel } = await start({ 'a.txt': 'one\n' }, PHONE);
   repository.write({ 'a.txt': 'one\ntwo\nthree\n' });
   await panel.getByRole('button', { name: 'Refresh' }).tap();
   for (const text of ['two', 'three', 'Quote']) await panel.getByText(text, { exact: true }).tap();

@@ -1,12 +1,24 @@
 import { expect, test } from 'vitest';
 import { bash, blockUntil, eventually, script, shell, startServerRig, subscriptionEnvironment } from '../rig.ts';
 import { accessibilityFaults, openPage } from './browser.ts';
-import { button, card, choose, expectGone, expectText, openWorkbench, queue, send, transcript } from './workbench.ts';
+import {
+  button,
+  card,
+  choose,
+  expectFocus,
+  expectGone,
+  expectText,
+  openWorkbench,
+  queue,
+  send,
+  transcript,
+} from './workbench.ts';
 
 async function addVariable(page, name, value) {
   await button(page, 'Session settings').click();
   await button(page, 'Add variable').click();
-  await page.getByLabel('Variable name').last().fill(name);
+  await expectFocus(page.getByLabel('Variable name').last());
+  await page.keyboard.type(name);
   await page.getByLabel('Variable value').last().fill(value);
   await button(page, 'Apply').click();
 }
@@ -96,8 +108,21 @@ test('a reached usage limit offers to continue when it resets', async () => {
   const session = await rig.open({ env: subscriptionEnvironment(rig) });
   await session.ask('hello');
   await page.goto(`${rig.url}/sessions/${session.id}`);
+  await expectText(transcript(page), 'The limit resets at');
   await button(page, 'Continue then').click();
   await expectText(queue(page), 'Sends');
-  expect((await session.state()).messages).toMatchObject([{ preview: 'Continue', sendAt: resetsAt }]);
-  await expectGone(button(page, 'Continue then'));
+  expect((await session.state()).messages).toMatchObject([{ preview: 'Continue.', sendAt: resetsAt }]);
+  await button(page, 'Will continue then').waitFor();
+});
+
+test('asking twice for a dialog that is slow to come opens one', async () => {
+  const { page } = await openWorkbench();
+  const routes = [];
+  await page.route('**/offer', (route) => routes.push(route));
+  await page.keyboard.press('ControlOrMeta+,');
+  await page.keyboard.press('ControlOrMeta+,');
+  await eventually(() => routes.length >= 2);
+  for (const route of routes) await route.fulfill({ response: await route.fetch() });
+  await page.getByLabel('System prompt').last().fill('Be brief.');
+  expect(await page.locator('[role=dialog]').count()).toBe(1);
 });

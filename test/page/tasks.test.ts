@@ -9,6 +9,7 @@ import {
   expectGone,
   expectText,
   openWorkbench,
+  PHONE,
   send,
   sidebar,
   transcript,
@@ -33,7 +34,7 @@ test('a row shows live output or steps, stops alone, and then says how it ended'
   expect(await accessibilityFaults(page)).toEqual([]);
 
   await button(card(page), 'Stop printer').click();
-  await button(card(page), '1 ended').click();
+  await button(card(page), 'Ended').click();
   await expectText(card(page), 'Stopped by you');
   expect((await session.state()).tasks).toMatchObject([{ kind: 'subagent' }]);
 
@@ -100,8 +101,7 @@ test('a failed stop, a deadline, a schedule and a storage failure are all told',
 });
 
 test('on a phone the sidebar is a drawer, Enter makes a new line, and every control fits', async () => {
-  const browser = { viewport: { width: 360, height: 700 }, isMobile: true, hasTouch: true };
-  const { page } = await openWorkbench({ browser });
+  const { page } = await openWorkbench({ browser: PHONE });
   const title = 'a task with a title that is much too long for one line of a phone';
   const text = script(shell(blockUntil('never'), title), { say: 'Still going', gate: 'never' });
   await send(page, text);
@@ -120,4 +120,43 @@ test('on a phone the sidebar is a drawer, Enter makes a new line, and every cont
     .tap();
   await expectGone(sidebar(page));
   await expectText(page.getByRole('heading', { level: 1 }), 'All work');
+});
+
+test('a double click stops one task, not also the one that slides under the pointer', async () => {
+  const { session, page } = await openWorkbench();
+  await session.ask(script(shell(blockUntil('never'), 'server'), shell(blockUntil('never'), 'watcher')));
+  const stops = [];
+  page.on('request', (request) => request.url().endsWith('/stop') && stops.push(request));
+  const stop = button(card(page), 'Stop watcher');
+  await stop.click();
+  await expectGone(stop);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await send(page, 'hello');
+  await eventOf(session, 'message.taken', ({ text }) => text === 'hello');
+  expect(stops).toHaveLength(1);
+  expect(await session.tasks()).toMatchObject([{ title: 'server' }]);
+});
+
+test('live output holds still while a person reads further up', async () => {
+  const { rig, session, page } = await openWorkbench();
+  await session.ask(script(shell(`seq 30000; ${blockUntil('more')}; seq 30001 60000; ${blockUntil('never')}`, 'log')));
+  await button(card(page), /^Command log/).click();
+  const output = page.getByRole('log', { name: 'Output of log' });
+  await expectText(output, '30000');
+  const scrolled = output.evaluate(
+    (box) => new Promise((resolve) => box.addEventListener('scroll', () => resolve(0), true)),
+  );
+  await output.hover();
+  await page.mouse.wheel(0, -500);
+  await scrolled;
+
+  rig.touch('more');
+  await page.waitForResponse(
+    async (response) => response.url().includes('/output') && (await response.text()).includes('60000'),
+  );
+  await page.waitForResponse('**/output?*');
+  expect(await output.innerText()).toMatch(/30000\s*$/);
+  await page.mouse.wheel(0, 5000);
+  await expectText(output, '60000');
 });

@@ -1,6 +1,6 @@
-import type { Locator, Page } from 'playwright-core';
+import type { Locator, Page, Route } from 'playwright-core';
 import { expect } from 'vitest';
-import { startServerRig } from '../rig.ts';
+import { logOf, startServerRig } from '../rig.ts';
 import { openPage } from './browser.ts';
 
 /** A server, a session of the real Claude Code, and a page that shows it. */
@@ -40,3 +40,16 @@ export const expectGone = (part: Locator) => expect.poll(() => part.count(), { t
 
 export const expectFocus = (part: Locator) =>
   expect.poll(() => part.evaluate((element) => element === document.activeElement)).toBe(true);
+
+export const takenTexts = async (session) =>
+  (await logOf(session)).flatMap((event) => (event.type === 'message.taken' ? event.text : []));
+
+/** `held` gives the page's next such request, which waits until the test lets it go on. */
+export async function holdNext(page: Page, url: string) {
+  let take: (route: Route) => void;
+  const held = new Promise<Route>((resolve) => (take = resolve));
+  await page.route(url, (route) => take(route), { times: 1 });
+  return { held };
+}
+
+export const PHONE = { viewport: { width: 360, height: 700 }, isMobile: true, hasTouch: true };

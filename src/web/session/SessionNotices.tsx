@@ -1,14 +1,13 @@
 import { Clock, CloudOff, KeyRound, Moon } from 'lucide-react';
-import { useEffect, useState } from 'react';
 import type { AgentInfo } from '../../protocol/agents.ts';
 import type { Session } from '../../protocol/session.ts';
 import { readinessOf } from '../agents/useAgents.ts';
 import { pageCommands } from '../commands/page-commands.tsx';
 import { api } from '../connection/api.ts';
-import { hosts, subscribeToEvents } from '../connection/sessions.ts';
+import { hosts } from '../connection/sessions.ts';
 import { nameSettings } from '../settings/setting-labels.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatCost, formatTime, plural } from '../ui/format.ts';
+import { formatCost, plural } from '../ui/format.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Sentence } from '../ui/Sentence.tsx';
 import { useStore } from '../ui/store.ts';
@@ -58,31 +57,6 @@ export function SessionNotices({ session, offer }: { session: Session; offer?: A
           <b>Pending:</b> {nameSettings(pendingSettings)} will change when the work ends.
         </Notice>
       )}
-      <LimitReached session={session} />
     </>
-  );
-}
-
-function LimitReached({ session: { id: sessionId, limits, messages, turn } }: { session: Session }) {
-  const [failedUntil, setFailedUntil] = useState(0);
-  useEffect(
-    () =>
-      subscribeToEvents(sessionId, (events) => {
-        const ended = events.findLast((event) => event.type === 'turn.ended');
-        if (ended) setFailedUntil(ended.error?.resetsAt ?? 0);
-      }),
-    [sessionId],
-  );
-
-  const sendAt = Math.max(
-    failedUntil,
-    ...limits.map(({ status, resetsAt = 0 }) => (status === 'reached' ? resetsAt : 0)),
-  );
-  if (turn || sendAt <= Date.now() || messages.some((message) => message.sendAt)) return null;
-  const carryOn = () => api.sendMessage({ sessionId, text: 'Continue', sendAt }).catch(toastError);
-  return (
-    <Notice tone="warning" icon={Clock} actions={<Button onClick={carryOn}>Continue then</Button>}>
-      <b>Usage limit reached.</b> It resets at {formatTime(sendAt)}.
-    </Notice>
   );
 }

@@ -27,6 +27,8 @@ export function VariablesField({ variables, note, onChange }: VariablesFieldProp
             className="input setting-code"
             aria-label="Variable name"
             placeholder="NAME"
+            // biome-ignore lint/a11y/noAutofocus: a row with no name has just been added
+            autoFocus={!name}
             value={name}
             // A hidden value is kept by its name.
             readOnly={value === HIDDEN}

@@ -4,6 +4,7 @@ import type { Session } from '../../protocol/session.ts';
 import type { EndedTask, Task } from '../../protocol/tasks.ts';
 import { describeTaskState } from '../../protocol/transcript-wording.ts';
 import { api } from '../connection/api.ts';
+import { SubagentSteps } from '../transcript/SubagentSteps.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { Elapsed } from '../ui/Elapsed.tsx';
 import { formatDuration, formatTime } from '../ui/format.ts';
@@ -37,7 +38,15 @@ export function TaskRow({ session, task, isChild }: { session: Session; task: Ta
           Still running. It could not be stopped: {task.stopError}
         </p>
       )}
-      {expanded && <TaskDetail session={session} task={task} />}
+      {expanded && (
+        <div className="task-detail">
+          {task.kind === 'subagent' ? (
+            <SubagentSteps session={session} taskId={task.id} />
+          ) : (
+            <TaskDetail sessionId={session.id} task={task} />
+          )}
+        </div>
+      )}
     </li>
   );
 }

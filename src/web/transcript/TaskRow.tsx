@@ -5,15 +5,14 @@ import type { ItemOf, TaskRecord } from '../../protocol/transcript-items.ts';
 import { describeTaskState } from '../../protocol/transcript-wording.ts';
 import { api } from '../connection/api.ts';
 import { Markdown } from '../content/Markdown.tsx';
-import { Command, ToolDetail } from '../content/ToolDetail.tsx';
+import { ToolDetail } from '../content/ToolDetail.tsx';
 import { TASK_KINDS, toneOfEnd } from '../tasks/kinds.ts';
-import { useTaskOutput } from '../tasks/useTaskOutput.ts';
+import { TaskDetail } from '../tasks/TaskDetail.tsx';
 import { Elapsed } from '../ui/Elapsed.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { useQuery } from '../ui/useQuery.ts';
 import { ReadingContext } from './context.ts';
 import { Disclosure } from './Disclosure.tsx';
-import { Output } from './Output.tsx';
 
 const OUTCOME_ICONS = { completed: CircleCheck, failed: CircleAlert, stopped: CircleStop, lost: CircleAlert };
 
@@ -30,22 +29,10 @@ function useWhole(task: TaskRecord): TaskRecord & { title: string } {
   return { title: 'An earlier task', ...data, ...task };
 }
 
-function TaskOutput({ task }: { task: TaskRecord }) {
+function Detail({ task }: { task: TaskRecord }) {
   const { sessionId } = use(ReadingContext);
-  const { text, error } = useTaskOutput(sessionId, task.id, !task.outcome);
-  if (text === undefined || (error && !text)) return <p className="sheet output-none">{error ?? 'Loading…'}</p>;
-  return <Output text={text} tail />;
-}
-
-function TaskDetail({ task }: { task: TaskRecord }) {
-  if (task.kind === 'subagent') return <Markdown text={task.summary ?? (task.outcome ? 'It left no report.' : '')} />;
-  return (
-    <>
-      {task.summary && <p className="step-note">{task.summary}</p>}
-      {task.command && <Command command={task.command} />}
-      {task.kind !== 'schedule' && <TaskOutput task={task} />}
-    </>
-  );
+  if (task.kind === 'subagent') return <Markdown text={task.summary ?? 'It left no report.'} />;
+  return <TaskDetail sessionId={sessionId} task={task} />;
 }
 
 const TaskLabel = ({ task }: { task: TaskRecord }) => (
@@ -72,7 +59,7 @@ export function TaskRow({ item, task: known, steps }: { item: ItemOf<'work'>; ta
     >
       {item.call && !task.command && <ToolDetail tool={item.call.tool} />}
       {steps}
-      {kind !== 'subagent' && <TaskDetail task={task} />}
+      {kind !== 'subagent' && <Detail task={task} />}
     </Disclosure>
   );
 }
@@ -92,7 +79,7 @@ export function TaskEndRow({ item }: { item: ItemOf<'task_end'> }) {
       tone={toneOf(task)}
       label={label}
     >
-      <TaskDetail task={task} />
+      <Detail task={task} />
     </Disclosure>
   );
 }
