@@ -2,10 +2,18 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { bash, blockUntil, eventOf, eventually, logOf, PIXEL, script, shell } from '../rig.ts';
 import { accessibilityFaults } from './browser.ts';
-import { button, card, composer, expectGone, expectText, openWorkbench, queue, send, transcript } from './workbench.ts';
-
-const takenTexts = async (session) =>
-  (await logOf(session)).flatMap((event) => (event.type === 'message.taken' ? event.text : []));
+import {
+  button,
+  card,
+  composer,
+  expectGone,
+  expectText,
+  openWorkbench,
+  queue,
+  send,
+  takenTexts,
+  transcript,
+} from './workbench.ts';
 
 test('queued messages can be edited, removed or sent now, and the modifier key steers', async () => {
   const { rig, session, page } = await openWorkbench();
@@ -86,31 +94,6 @@ test('text arrives as typed: an IME’s Enter and Shift+Enter send nothing, and 
   expect(await composer(page).inputValue()).toBe('');
 });
 
-test('a refused send goes back to the draft, and one whose answer was lost is delivered once', async () => {
-  const { rig, session, page } = await openWorkbench();
-  await rig.kill();
-  await send(page, 'hello');
-  await page.getByRole('alert').waitFor();
-  expect(await composer(page).inputValue()).toBe('hello');
-  await rig.start();
-
-  await page.route('**/messages', (route) => route.fetch().then(() => route.abort()), { times: 1 });
-  await composer(page).press('Enter');
-  await expectText(transcript(page), 'ECHO hello');
-  await expectText(page.getByRole('alert'), 'may not have arrived');
-  const answered = page.waitForResponse('**/messages');
-  await composer(page).press('Enter');
-  await answered;
-  await session.idle();
-  expect(await takenTexts(session)).toEqual(['hello']);
-
-  const cutOff = new Promise((resolve) => page.route('**/messages', resolve, { times: 1 }));
-  await send(page, 'cut off by a reload');
-  await cutOff;
-  await page.reload();
-  await expect.poll(() => composer(page).inputValue()).toBe('cut off by a reload');
-});
-
 test('commands and files are completed, and pasted or dropped files reach the agent', async () => {
   const { rig, session, page } = await openWorkbench();
   execFileSync('git', ['init', '-q'], { cwd: rig.cwd, env: rig.env });
@@ -158,4 +141,12 @@ test('typing in a parked session starts its agent', async () => {
     await composer(page).press('a');
     return (await starts()) > before;
   });
+});
+
+test('a paste outside any field lands in the composer', async () => {
+  const { page } = await openWorkbench({ browser: { permissions: ['clipboard-write'] } });
+  await page.evaluate(() => navigator.clipboard.writeText('a stack trace'));
+  await composer(page).blur();
+  await page.keyboard.press('ControlOrMeta+v');
+  await expect.poll(() => composer(page).inputValue()).toBe('a stack trace');
 });

@@ -5,7 +5,6 @@ import { newRepository } from '../repository.ts';
 import { script, startServerRig, write } from '../rig.ts';
 import { openTerminal, startTerminalRig } from '../terminal.ts';
 import { accessibilityFaults, openPage } from './browser.ts';
-import { extendLog } from './long-log.ts';
 import { readSession } from './reading.ts';
 
 async function afterSaying(...texts) {
@@ -34,6 +33,8 @@ test('sends an edited message in a fork, and leaves the original as it was', asy
   await transcript.getByRole('button', { name: 'Edit and send again' }).last().click();
   await page.getByRole('textbox', { name: 'Your message' }).fill('three');
   expect(await accessibilityFaults(page)).toEqual([]);
+  // A stray click beside the dialog must not throw the edit away.
+  await page.mouse.click(1270, 400);
   await page.getByRole('button', { name: 'Send in a new session' }).click();
   await expect.poll(() => replies(transcript)).toEqual(['ECHO one', 'ECHO three']);
   expect((await session.turns()).map(({ text }) => text)).toEqual(['ECHO one', 'ECHO two']);
@@ -92,18 +93,4 @@ test('asks a second time before it removes a worktree with work in it', async ()
   expect(existsSync(unsaved)).toBe(true);
   await page.getByRole('button', { name: 'Discard and remove' }).click();
   await expect.poll(() => existsSync(session.worktree.path)).toBe(false);
-});
-
-test('offers to continue when a usage limit resets', async () => {
-  const rig = await startServerRig();
-  const session = await rig.open();
-  const error = { code: 'usage_limit', message: 'You have reached your limit.', resetsAt: Date.now() + 3_600_000 };
-  await extendLog(rig, session.id, [
-    { type: 'turn.started', turnId: 't', cause: 'user' },
-    { type: 'turn.ended', turnId: 't', status: 'failed', error },
-  ]);
-  const { transcript } = await readSession(rig, session);
-  await transcript.getByRole('button', { name: 'Continue then' }).click();
-  await transcript.getByRole('button', { name: 'Will continue then' }).waitFor();
-  expect((await session.state()).messages).toMatchObject([{ state: 'queued', sendAt: error.resetsAt }]);
 });

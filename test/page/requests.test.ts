@@ -1,16 +1,17 @@
 import { expect, test } from 'vitest';
 import { checkout } from '../repository.ts';
-import { bash, eventOf, eventually, script, subagent } from '../rig.ts';
-import { accessibilityFaults } from './browser.ts';
+import { bash, eventOf, eventually, script, startServerRig, subagent } from '../rig.ts';
+import { accessibilityFaults, openPage } from './browser.ts';
 import { button, composer, expectFocus, expectGone, expectText, openWorkbench, send, transcript } from './workbench.ts';
 
 const asking = { claudeSettings: { permissions: {} } };
 const request = (page, name) => page.getByRole('group', { name, exact: true });
 
 test('an approval shows its command, and is denied with a reason, allowed by keyboard, or allowed for good', async () => {
-  const { rig, page } = await openWorkbench(asking);
-  // Claude Code keeps a lasting rule at the top of the nearest repository, which must not be one outside the sandbox.
+  const rig = await startServerRig(asking);
+  // Claude Code keeps a lasting rule at the top of the repository that it finds as it starts. That must be in the sandbox.
   checkout(rig.cwd).git('init');
+  const page = await openPage(rig, `/sessions/${(await rig.open()).id}`);
   const always = bash('node -e 1');
   await send(page, script(bash('touch denied'), bash('touch allowed'), always, always));
   const approval = request(page, 'Approval');
@@ -45,7 +46,7 @@ test('a subagent’s approval names it, and an answer from all work in another t
   await eventually(() => rig.exists('by-subagent'));
 });
 
-test('questions get a form, with room for an answer of one’s own', async () => {
+test('questions come one at a time, and what is filled in outlasts Escape and a look elsewhere', async () => {
   const { session, page } = await openWorkbench();
   const question = (text, multiSelect, labels) => ({
     question: text,
@@ -58,14 +59,55 @@ test('questions get a form, with room for an answer of one’s own', async () =>
     question('Which checks?', true, ['Lint', 'Types']),
   ];
   await send(page, script({ tool: 'AskUserQuestion', input: { questions } }));
-  await page.getByRole('radio', { name: /^Redis/ }).check();
-  expect(await button(page, 'Answer').isDisabled()).toBe(true);
-  await page.getByRole('checkbox', { name: /^Lint/ }).check();
-  await page.getByLabel('Your own answer').last().fill('Fuzzing');
+  await expectText(request(page, 'Question'), 'Question 1 of 2');
+  expect(await button(page, 'Next').isDisabled()).toBe(true);
+  for (const key of ['ControlOrMeta+.', 'Space', 'Enter']) await page.keyboard.press(key);
+  await expectFocus(page.getByRole('checkbox', { name: /^Lint/ }));
+  await page.keyboard.press('Space');
+  await page.getByLabel('Your own answer').fill('Fuzzing');
   expect(await accessibilityFaults(page)).toEqual([]);
+
+  await page.keyboard.press('Escape');
+  await expectFocus(composer(page));
+  await page.keyboard.press('ControlOrMeta+e');
+  await page.getByRole('article').waitFor();
+  await button(page, 'Back').click();
+  expect(await page.getByRole('radio', { name: /^Redis/ }).isChecked()).toBe(true);
+  await button(page, 'Next').click();
   await button(page, 'Answer').click();
   const { answer } = await eventOf(session, 'request.closed');
   expect(Object.values(answer.answers)).toEqual([['Redis'], ['Lint', 'Fuzzing']]);
+});
+
+test('a half-written reason outlasts a look elsewhere, and Escape in it ends nothing', async () => {
+  const { rig, page } = await openWorkbench(asking);
+  await send(page, script(bash('touch denied')));
+  const reason = request(page, 'Approval').getByRole('textbox');
+  await reason.fill('not that file');
+  await page.keyboard.press('Escape');
+  await expectFocus(composer(page));
+  await page.keyboard.press('ControlOrMeta+e');
+  await page.getByRole('article').waitFor();
+  await reason.press('Enter');
+  await eventually(() => rig.modelHeard('not that file'));
+});
+
+test('changes that cover the conversation give way to its request, to Escape and to another session', async () => {
+  const { rig, session, page } = await openWorkbench({
+    ...asking,
+    browser: { viewport: { width: 1000, height: 700 } },
+  });
+  const other = await rig.open();
+  await send(page, script(bash('touch allowed')));
+  await request(page, 'Approval').waitFor();
+  for (const key of ['Escape', 'ControlOrMeta+.', 'Alt+ArrowDown']) {
+    await page.keyboard.press('ControlOrMeta+d');
+    await page.getByRole('complementary', { name: 'Changes' }).waitFor();
+    await page.keyboard.press(key);
+    await expectFocus(key === 'ControlOrMeta+.' ? button(page, 'Allow once') : composer(page));
+  }
+  expect(page.url()).toContain(other.id);
+  expect((await session.state()).requests).toHaveLength(1);
 });
 
 test('a plan is shown as Markdown, and approving it moves the mode picker', async () => {
@@ -79,7 +121,9 @@ test('a plan is shown as Markdown, and approving it moves the mode picker', asyn
   await button(page, /mode: Plan$/i).waitFor();
   await send(page, 'plan it');
   await request(page, 'Plan').getByRole('heading', { name: 'The plan' }).waitFor();
+  expect(await accessibilityFaults(page)).toEqual([]);
   await button(page, 'Approve plan').click();
   await button(page, /mode: Ask$/i).waitFor();
+  await expectText(transcript(page), 'Mode set to Ask');
   await expectText(transcript(page), 'DONE');
 });

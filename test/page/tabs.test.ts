@@ -1,6 +1,20 @@
 import { expect, test } from 'vitest';
-import { blockUntil, endedTurn, eventually, script, shell, write } from '../rig.ts';
+import { blockUntil, endedTurn, eventOf, eventually, script, shell, write } from '../rig.ts';
 import { button, card, expectGone, expectText, openWorkbench, send, sidebar, transcript } from './workbench.ts';
+
+async function collectAlerts(context) {
+  const alerts = [];
+  await context.exposeFunction('alerted', (body) => alerts.push(body));
+  await context.addInitScript(() => {
+    window.Notification = class {
+      static permission = 'granted';
+      constructor(_title, { body }) {
+        window.alerted(body);
+      }
+    };
+  });
+  return alerts;
+}
 
 test('ten tabs share one stream, which outlives a leader that freezes or closes', async () => {
   const { session, page } = await openWorkbench();
@@ -61,16 +75,7 @@ test('the page says that it is reconnecting, catches up, and tells what ran mean
 test('an approval alerts at once, and "done" comes once, after the last task, from one tab', async () => {
   const { rig, session, page } = await openWorkbench();
   const context = page.context();
-  const alerts = [];
-  await context.exposeFunction('alerted', (body) => alerts.push(body));
-  await context.addInitScript(() => {
-    window.Notification = class {
-      static permission = 'granted';
-      constructor(_title, { body }) {
-        window.alerted(body);
-      }
-    };
-  });
+  const alerts = await collectAlerts(context);
   for (const tab of [await context.newPage(), page]) {
     await tab.goto(`${rig.url}/work`);
     await sidebar(tab).waitFor();
@@ -93,4 +98,33 @@ test('an approval alerts at once, and "done" comes once, after the last task, fr
   expect(await page.title()).toBe('(1) Holdfast');
   await page.keyboard.press('ControlOrMeta+j');
   await sidebar(page).getByRole('img', { name: 'Idle' }).waitFor();
+});
+
+test('a turn that fails alerts with its cause, not as done', async () => {
+  const { rig, session, page } = await openWorkbench();
+  const alerts = await collectAlerts(page.context());
+  await page.goto(`${rig.url}/work`);
+  await sidebar(page).waitFor();
+  await session.send(script({ say: 'Busy', gate: 'never' }));
+  await eventOf(session, 'text.delta');
+  await page.getByRole('article').waitFor();
+  process.kill((await session.state()).pid, 'SIGKILL');
+  await expect.poll(() => alerts).toEqual([expect.stringMatching(/^Failed: ./)]);
+});
+
+test('a session that is opened while the server is down fills in, and is marked as read, when it is back', async () => {
+  const { rig, session, page } = await openWorkbench();
+  await page.keyboard.press('ControlOrMeta+e');
+  await session.ask('hello');
+  const unread = sidebar(page).getByRole('img', { name: 'Unread' });
+  await unread.waitFor();
+  await rig.kill('SIGTERM');
+  await expectText(page.getByRole('status'), 'Reconnecting');
+  await unread.click();
+  await expectText(page.getByRole('main'), 'will load when');
+  expect(await page.getByRole('alert').count()).toBe(0);
+
+  await rig.start();
+  await expectText(transcript(page), 'ECHO hello');
+  await expectGone(unread);
 });

@@ -3,6 +3,7 @@ import { bash, blockUntil, script, shell, startServerRig, subagent } from '../ri
 import { accessibilityFaults } from './browser.ts';
 import { extendLog, turns } from './long-log.ts';
 import { isInView, readSession } from './reading.ts';
+import { send } from './workbench.ts';
 
 async function start(options = {}, settings = {}) {
   const rig = await startServerRig();
@@ -182,8 +183,17 @@ test('follows the end until the reader scrolls up, and again when asked', async 
   await transcript.getByText('Working').waitFor({ state: 'detached' });
   expect(await isInView(transcript.getByText('First 45.'))).toBe(true);
 
+  // Only a message that is sent from this tab brings the reader down.
+  await session.ask('from a script');
+  await page.getByRole('button', { name: 'Stop reply' }).waitFor({ state: 'detached' });
+  expect(await isInView(transcript.getByText('First 45.'))).toBe(true);
+
   await page.getByRole('button', { name: 'Latest' }).click();
-  await expect.poll(() => isInView(transcript.getByText('Second 59.'))).toBe(true);
+  await expect.poll(() => isInView(transcript.getByText('ECHO from a script'))).toBe(true);
+  await transcript.press('Home');
+  await page.getByRole('button', { name: 'Latest' }).waitFor();
+  await send(page, 'from here');
+  await expect.poll(() => isInView(transcript.getByText('ECHO from here'))).toBe(true);
 });
 
 test('has the whole answer, once, after the server was killed in the middle of it', async () => {

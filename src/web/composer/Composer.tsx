@@ -1,8 +1,7 @@
 import './composer.css';
-import { ArrowUp, Paperclip, Square, X } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { ArrowUp, Paperclip, Square } from 'lucide-react';
+import { useRef } from 'react';
 import type { AgentInfo } from '../../protocol/agents.ts';
-import { HoldfastError } from '../../protocol/errors.ts';
 import type { Session } from '../../protocol/session.ts';
 import { isReplying } from '../../protocol/status.ts';
 import { api } from '../connection/api.ts';
@@ -11,13 +10,12 @@ import { defaultDelivery } from '../settings/preferences.ts';
 import { SessionPickers } from '../settings/SessionPickers.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { formatKeys } from '../ui/keys.ts';
-import { Notice } from '../ui/Notice.tsx';
-import { Sentence } from '../ui/Sentence.tsx';
 import { useStore } from '../ui/store.ts';
 import { useIsTouch } from '../ui/useMedia.ts';
 import { Attachments } from './Attachments.tsx';
-import { draftOf, isEmpty } from './drafts.ts';
+import { draftOf, editDraft, isEmpty } from './drafts.ts';
 import { MessageField } from './MessageField.tsx';
+import { SendFailure } from './SendFailure.tsx';
 import { sendDraft } from './send.ts';
 import { useFileDrop } from './useFileDrop.ts';
 import { useUploads } from './useUploads.ts';
@@ -28,9 +26,7 @@ const VERBS = { queue: 'Queue', steer: 'Steer' };
 
 export function Composer({ session, offer }: { session: Session; offer?: AgentInfo }) {
   const { id: sessionId, pid } = session;
-  const store = draftOf(sessionId);
-  const draft = useStore(store);
-  const [failure, setFailure] = useState<HoldfastError>();
+  const draft = useStore(draftOf(sessionId));
   const { uploading, add } = useUploads(sessionId);
   const dropping = useFileDrop(add);
   const fileChooser = useRef<HTMLInputElement>(null);
@@ -43,7 +39,7 @@ export function Composer({ session, offer }: { session: Session; offer?: AgentIn
   const hint = useIsTouch() || !canSteer ? '' : `, or ${otherDelivery} with ${formatKeys('Mod+Enter')}`;
 
   function type(text: string) {
-    store.set({ text, attachments: draft.attachments });
+    editDraft(sessionId, { text });
     if (pid !== null || Date.now() - preparedAt.current < PREPARE_EVERY_MS) return;
     preparedAt.current = Date.now();
     // Only a head start: whatever is wrong, the send will say so.
@@ -51,28 +47,18 @@ export function Composer({ session, offer }: { session: Session; offer?: AgentIn
   }
 
   function send(other: boolean) {
-    if (!canSend) return;
-    setFailure(undefined);
-    sendDraft(sessionId, other ? otherDelivery : delivery).catch((error) => setFailure(HoldfastError.from(error)));
+    if (canSend) sendDraft(sessionId, other ? otherDelivery : delivery);
   }
 
   return (
     <>
-      {failure && (
-        <Notice actions={<IconButton icon={X} label="Dismiss" onClick={() => setFailure(undefined)} />}>
-          <b>{failure.delivery === 'not_sent' ? 'Not sent.' : 'It may not have arrived.'}</b>{' '}
-          <Sentence text={failure.message} />
-          {draft.sendId && ' Sending it again as it is cannot deliver it twice.'}
-        </Notice>
-      )}
+      <SendFailure session={session} draft={draft} />
       <div className="composer" data-dropping={dropping || undefined}>
         <Attachments
           sessionId={sessionId}
           attachments={draft.attachments}
           uploading={uploading}
-          onRemove={(gone) =>
-            store.set({ text: draft.text, attachments: draft.attachments.filter((one) => one !== gone) })
-          }
+          onRemove={(gone) => editDraft(sessionId, { attachments: draft.attachments.filter((one) => one !== gone) })}
         />
         <MessageField
           sessionId={sessionId}

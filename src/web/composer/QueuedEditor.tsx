@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import { Button } from '../ui/Button.tsx';
 import { pressed } from '../ui/keys.ts';
+import { useIsTouch } from '../ui/useMedia.ts';
 import { insertIntoDraft } from './drafts.ts';
 
 interface QueuedEditorProps {
@@ -10,8 +11,12 @@ interface QueuedEditorProps {
   onCancel(): void;
 }
 
+const putCaretAtEnd = (field: HTMLTextAreaElement | null) =>
+  field?.setSelectionRange(field.value.length, field.value.length);
+
 export function QueuedEditor({ sessionId, original, onSave, onCancel }: QueuedEditorProps) {
   const [text, setText] = useState(original);
+  const isTouch = useIsTouch();
   const unsaved = useRef<string>(undefined);
   // The agent may take the message while it is being edited. The edit then moves to the draft.
   useEffect(
@@ -36,13 +41,13 @@ export function QueuedEditor({ sessionId, original, onSave, onCancel }: QueuedEd
         // biome-ignore lint/a11y/noAutofocus: a person has just asked to edit it
         autoFocus
         value={text}
-        onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
+        ref={putCaretAtEnd}
         onChange={({ target }) => {
           setText(target.value);
           unsaved.current = target.value;
         }}
         onKeyDown={(event) => {
-          const key = ['Enter', 'Escape'].find((keys) => pressed(event.nativeEvent, keys));
+          const key = (isTouch ? ['Escape'] : ['Enter', 'Escape']).find((keys) => pressed(event.nativeEvent, keys));
           if (!key) return;
           event.preventDefault();
           finish(key === 'Enter');

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { LIMITS } from '../../protocol/limits.ts';
 import { api } from '../connection/api.ts';
 import { toastError } from '../ui/toast.tsx';
-import { draftOf } from './drafts.ts';
+import { draftOf, editDraft } from './drafts.ts';
 
 const toBase64 = (file: File) =>
   new Promise<string>((resolve, reject) => {
@@ -24,7 +24,7 @@ export function useUploads(sessionId: string) {
     }
     const mediaType = type || 'application/octet-stream';
     const attachment = await api.addAttachment({ sessionId, name, mediaType, data: await toBase64(file) });
-    draft.set({ text: draft.get().text, attachments: [...draft.get().attachments, attachment] });
+    editDraft(sessionId, { attachments: [...draft.get().attachments, attachment] });
   }
 
   async function add(files: File[]) {

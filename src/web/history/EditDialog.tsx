@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import type { Attachment } from '../../protocol/messages.ts';
 import type { ItemOf } from '../../protocol/transcript-items.ts';
-import { draftOf } from '../composer/drafts.ts';
-import { newId } from '../composer/send.ts';
+import { editDraft } from '../composer/drafts.ts';
+import { sendDraft } from '../composer/send.ts';
 import { api } from '../connection/api.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -21,16 +21,15 @@ async function copyAttachment({ id, name, mediaType }: Attachment, from: string,
 /** Once the fork exists, a message that cannot be sent waits in its composer. */
 async function sendInFork(turn: TurnAddress, text: string, originals: Attachment[]) {
   const fork = await api.forkSession({ ...turn, at: 'before' });
-  const message = { text, attachments: [] as Attachment[] };
-  const id = newId();
+  goTo(fork);
+  editDraft(fork.id, { text });
   try {
-    message.attachments = await Promise.all(originals.map((each) => copyAttachment(each, turn.sessionId, fork.id)));
-    await api.sendMessage({ sessionId: fork.id, id, ...message });
+    const attachments = await Promise.all(originals.map((each) => copyAttachment(each, turn.sessionId, fork.id)));
+    editDraft(fork.id, { attachments });
+    sendDraft(fork.id);
   } catch (error) {
-    draftOf(fork.id).set({ ...message, sendId: id });
     toastError(error);
   }
-  goTo(fork);
 }
 
 interface EditDialogProps {

@@ -6,8 +6,9 @@ import { Header } from '../app/Header.tsx';
 import { changesOpen } from '../app/panes.ts';
 import { Composer } from '../composer/Composer.tsx';
 import { Queue } from '../composer/Queue.tsx';
+import { useSends } from '../composer/send.ts';
 import { api } from '../connection/api.ts';
-import { connection } from '../connection/connect.ts';
+import { connection, useIsReachable } from '../connection/connect.ts';
 import { linkTo } from '../connection/router.ts';
 import { useSession } from '../connection/sessions.ts';
 import { OpenRequests } from '../requests/OpenRequests.tsx';
@@ -42,7 +43,8 @@ export function SessionView({ sessionId, focusEventId }: { sessionId: string; fo
 function OpenSession({ session, focusEventId }: { session: Session; focusEventId?: number }) {
   const offer = useOffer(session);
   const withChanges = useStore(changesOpen);
-  const isBlank = !session.title && session.updatedAt === session.createdAt && !session.turn;
+  const isSending = useSends(session.id).length > 0;
+  const isBlank = !session.title && session.updatedAt === session.createdAt && !session.turn && !isSending;
   useMarkRead(session);
   return (
     <>
@@ -56,7 +58,7 @@ function OpenSession({ session, focusEventId }: { session: Session; focusEventId
             </div>
           ) : (
             <Boundary>
-              <Transcript session={session} capabilities={offer?.capabilities} focusEventId={focusEventId} />
+              <Transcript session={session} offer={offer} focusEventId={focusEventId} />
             </Boundary>
           )}
           <div className="dock">
@@ -84,12 +86,14 @@ function OpenSession({ session, focusEventId }: { session: Session; focusEventId
 }
 
 /** Reading also clears the note of what ran in the server's absence, so that note waits to be dismissed. */
-function useMarkRead({ id: sessionId, unread, absence }: Session) {
+function useMarkRead(session: Session) {
+  const { id: sessionId, unread, absence } = session;
+  const isReachable = useIsReachable(session);
   useEffect(() => {
-    if (!unread || absence) return;
+    if (!unread || absence || !isReachable) return;
     const markRead = () => document.hasFocus() && api.updateSession({ sessionId, unread: false }).catch(() => {});
     void markRead();
     addEventListener('focus', markRead);
     return () => removeEventListener('focus', markRead);
-  }, [sessionId, unread, absence]);
+  }, [sessionId, unread, absence, isReachable]);
 }

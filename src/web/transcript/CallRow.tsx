@@ -83,7 +83,7 @@ function MoveToBackground(call: { sessionId: string; toolId: string }) {
 }
 
 export function CallRow({ item, call, steps }: { item: ItemOf<'work'>; call: CallRecord; steps: ReactNode }) {
-  const { sessionId, cwd, capabilities } = use(ReadingContext);
+  const { sessionId, cwd, offer } = use(ReadingContext);
   const { tool, result } = call;
   const state = stateOf(call);
   const busy = call.running && !state;
@@ -102,7 +102,7 @@ export function CallRow({ item, call, steps }: { item: ItemOf<'work'>; call: Cal
   );
   const aside = busy && (tool.kind === 'command' || tool.kind === 'subagent') && (
     <>
-      {tool.kind === 'command' && capabilities?.moveToBackground && (
+      {tool.kind === 'command' && offer?.capabilities.moveToBackground && (
         <MoveToBackground sessionId={sessionId} toolId={tool.id} />
       )}
       <span className="step-time">

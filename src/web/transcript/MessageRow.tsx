@@ -50,7 +50,7 @@ export const SentMessage = ({ text, attachments }: BubbleProps) => (
 );
 
 export function MessageRow({ item }: { item: ItemOf<'message'> }) {
-  const { sessionId, capabilities } = use(ReadingContext);
+  const { sessionId, offer } = use(ReadingContext);
   const [open, toggle] = useOpen(item);
   const { text, attachments, opens: turnId } = item;
   const start = startOf(text);
@@ -59,14 +59,14 @@ export function MessageRow({ item }: { item: ItemOf<'message'> }) {
     <>
       <time>{formatTime(item.at)}</time>
       <CopyButton text={text} label="Copy message" />
-      {turnId && capabilities?.fork && (
+      {turnId && offer?.capabilities.fork && (
         <IconButton
           icon={Pencil}
           label="Edit and send again"
           onClick={() => editAndResend({ sessionId, turnId }, item)}
         />
       )}
-      {turnId && capabilities?.rewindFiles && (
+      {turnId && offer?.capabilities.rewindFiles && (
         <IconButton icon={Undo2} label="Rewind files to here" onClick={() => rewindFiles({ sessionId, turnId })} />
       )}
     </>

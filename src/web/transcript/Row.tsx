@@ -1,5 +1,7 @@
 import { Bot, Brain, CircleAlert, FoldVertical, Info, RotateCw, Settings2, TriangleAlert } from 'lucide-react';
 import { memo, use, useState } from 'react';
+import { byId } from '../../protocol/fold.ts';
+import { given } from '../../protocol/settings-patch.ts';
 import type { ItemOf, TranscriptItem } from '../../protocol/transcript-items.ts';
 import { describeSettings } from '../../protocol/transcript-wording.ts';
 import { plainText } from '../content/ansi.ts';
@@ -56,13 +58,7 @@ function Content({ item, live }: RowProps) {
     case 'turn_end':
       return <TurnEndRow item={item} />;
     case 'settings':
-      return (
-        <p className="aside">
-          <Settings2 aria-hidden />
-          {describeSettings(item.change)}
-          {item.by === 'agent' && ' by the agent'}
-        </p>
-      );
+      return <SettingsRow item={item} />;
     case 'notice': {
       const Icon = NOTICE_ICONS[item.level];
       return (
@@ -73,6 +69,22 @@ function Content({ item, live }: RowProps) {
       );
     }
   }
+}
+
+function SettingsRow({ item: { change, by } }: { item: ItemOf<'settings'> }) {
+  const { offer } = use(ReadingContext);
+  // In the words of the pickers, where they have any.
+  const named = given({
+    model: byId(offer?.models ?? [], change.model ?? undefined)?.name,
+    permissionMode: byId(offer?.permissionModes ?? [], change.permissionMode ?? undefined)?.name,
+  });
+  return (
+    <p className="aside">
+      <Settings2 aria-hidden />
+      {describeSettings({ ...change, ...named })}
+      {by === 'agent' && ' by the agent'}
+    </p>
+  );
 }
 
 function ThinkingRow({ item, live }: { item: ItemOf<'thinking'>; live?: boolean }) {

@@ -1,8 +1,10 @@
 import { ArrowDown } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import type { AgentInfo } from '../../protocol/agents.ts';
 import type { Session } from '../../protocol/session.ts';
+import { useSends } from '../composer/send.ts';
+import { useIsReachable } from '../connection/connect.ts';
 import { navigate, sessionPath } from '../connection/router.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
@@ -20,7 +22,7 @@ const START_PX = 28;
 
 interface TranscriptProps {
   session: Session;
-  capabilities?: AgentInfo['capabilities'];
+  offer?: AgentInfo;
   /** Opens at this event, not at the end. */
   focusEventId?: number;
 }
@@ -29,7 +31,7 @@ export const Transcript = (props: TranscriptProps) => (
   <Reader key={`${props.session.id} ${props.focusEventId}`} {...props} />
 );
 
-function Reader({ session, capabilities, focusEventId }: TranscriptProps) {
+function Reader({ session, offer, focusEventId }: TranscriptProps) {
   const {
     id: sessionId,
     settings: { cwd },
@@ -43,22 +45,21 @@ function Reader({ session, capabilities, focusEventId }: TranscriptProps) {
 
   const [toggled] = useState(() => new Map<number, boolean>());
   const reading = useMemo(
-    () => ({ sessionId, cwd, capabilities, focusId, toggled, onToggle: leave }),
-    [sessionId, cwd, capabilities, focusId, toggled, leave],
+    () => ({ sessionId, cwd, offer, focusId, toggled, onToggle: leave }),
+    [sessionId, cwd, offer, focusId, toggled, leave],
   );
 
   const { shift, loadNearby } = usePaging(log, view, list);
   useLanding({ view, focusEventId, scroller, list, leave });
 
   const toLatest = () => (hasNewer ? navigate(sessionPath(sessionId), { replace: true }) : follow());
-  const newestMessage = session.messages.at(-1)?.id;
-  const seenMessages = useRef(new Set(session.messages.map(({ id }) => id))).current;
+  const sendId = useSends(sessionId).at(-1)?.id;
+  const onSend = useEffectEvent(toLatest);
   useEffect(() => {
-    if (!newestMessage || seenMessages.has(newestMessage)) return;
-    seenMessages.add(newestMessage);
-    toLatest();
-  });
+    if (sendId) onSend();
+  }, [sendId]);
 
+  const awaitsConnection = !useIsReachable(session) && !opened;
   const retry = () => Promise.all([log.loadNewer(), log.loadOlder()]);
   return (
     <ReadingContext value={reading}>
@@ -84,7 +85,8 @@ function Reader({ session, capabilities, focusEventId }: TranscriptProps) {
           </div>
         </section>
         <div className="transcript-float">
-          {error && (
+          {error && awaitsConnection && <p className="muted">The transcript will load when the connection is back.</p>}
+          {error && !awaitsConnection && (
             <Notice actions={<Button onClick={retry}>Try again</Button>}>Could not load the transcript: {error}</Notice>
           )}
           {opened && !following && (

@@ -51,7 +51,7 @@ function ForkButton(turn: TurnAddress) {
 }
 
 export function TurnEndRow({ item }: { item: ItemOf<'turn_end'> }) {
-  const { sessionId, capabilities } = use(ReadingContext);
+  const { sessionId, offer } = use(ReadingContext);
   const { turnId, status, startedAt = item.at, reply } = item;
   const took = item.at - startedAt;
   return (
@@ -61,7 +61,7 @@ export function TurnEndRow({ item }: { item: ItemOf<'turn_end'> }) {
         {status === 'interrupted' && <span className="badge">Interrupted</span>}
         <div className="entry-actions">
           {reply && <CopyButton text={reply} label="Copy reply" />}
-          {capabilities?.fork && <ForkButton sessionId={sessionId} turnId={turnId} />}
+          {offer?.capabilities.fork && <ForkButton sessionId={sessionId} turnId={turnId} />}
           <time>
             {formatTime(item.at)}
             {took >= 1000 && ` · ${formatDuration(took)}`}

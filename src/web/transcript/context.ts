@@ -1,12 +1,12 @@
 import { createContext, use, useState } from 'react';
-import type { Capabilities } from '../../protocol/agents.ts';
+import type { AgentInfo } from '../../protocol/agents.ts';
 import type { TranscriptItem } from '../../protocol/transcript-items.ts';
 
 /** What every row of one transcript shares. */
 export interface Reading {
   sessionId: string;
   cwd: string;
-  capabilities?: Capabilities;
+  offer?: AgentInfo;
   /** The item that a search led to. */
   focusId?: number;
   /** Which rows the reader has opened or closed. A row that scrolls out of sight unmounts, and must remember. */

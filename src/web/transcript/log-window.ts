@@ -58,6 +58,7 @@ export class LogWindow {
     if (this.#held) return;
     const held: [SessionEvent[], number][] = [];
     this.#held = held;
+    if (this.view.get().error) this.#show({ error: undefined });
     try {
       await (this.view.get().opened ? this.#readOn() : this.#open());
     } catch (error) {
@@ -95,7 +96,7 @@ export class LogWindow {
       const announced = this.#announced;
       const { events, next } = await this.#getPage({ after: this.#last });
       const hasNewer = this.view.get().hasNewer && next !== null;
-      this.#append(events, { hasNewer, error: undefined });
+      this.#append(events, { hasNewer });
       this.#last = next ?? Math.max(announced, this.#last);
       more = next !== null && !hasNewer;
     }
