@@ -9,12 +9,10 @@ export type RpcId = string | number;
 /** The agent's refusal of a request. */
 export class RpcError extends Error {
   readonly code: number;
-  readonly data: unknown;
 
-  constructor({ code, message, data }: { code: number; message: string; data?: unknown }) {
-    super(message);
+  constructor({ code, message, data }: { code: number; message: string; data?: { details: string } }) {
+    super(data?.details ? `${message}: ${data.details}` : message);
     this.code = code;
-    this.data = data;
   }
 }
 
@@ -35,7 +33,12 @@ const frameSchema = z.object({
   params: z.unknown().optional(),
   result: z.unknown().optional(),
   error: z
-    .object({ code: z.number().catch(0), message: z.string().catch('No reason given'), data: z.unknown().optional() })
+    .object({
+      code: z.number().catch(0),
+      message: z.string().catch('No reason given'),
+      // Agents built on the ACP SDK put the cause of an "Internal error" here.
+      data: z.object({ details: z.string() }).optional().catch(undefined),
+    })
     .nullish(),
 });
 

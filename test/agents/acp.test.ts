@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { acp } from '../../src/agents/acp/index.ts';
 import { blockUntil, endedTurn, eventOf, logOf, startRuntimeRig } from '../rig.ts';
 
 const PUPPET = fileURLToPath(new URL('./puppet-acp-agent.mjs', import.meta.url));
@@ -11,10 +12,12 @@ async function configure(rig, agents) {
   await rig.reopen();
 }
 
-async function startPuppet(flags = [], settings = {}) {
-  const rig = await startRuntimeRig();
-  await configure(rig, { puppet: { name: 'Puppet', command: process.execPath, args: [PUPPET, ...flags] } });
-  const { id } = await rig.open(settings, 'puppet');
+/** With `--gemini`, it stands in for that preset's program. */
+async function startPuppet(flags = [], settings = {}, runtime = {}) {
+  const rig = await startRuntimeRig({ runtime });
+  const agent = flags.includes('--gemini') ? 'gemini' : 'puppet';
+  await configure(rig, { [agent]: { name: 'Puppet', command: process.execPath, args: [PUPPET, ...flags] } });
+  const { id } = await rig.open(settings, agent);
   const session = () => rig.runtime.session(id);
   return { rig, session, play: (steps) => session().ask(JSON.stringify(steps)) };
 }
@@ -44,18 +47,76 @@ test('logs no history again after session/load, and sets the mode again', async 
 });
 
 test('returns to the default mode, and takes an announcement of it for no reply', async () => {
-  const { session, play } = await startPuppet([], { permissionMode: 'yolo' });
+  const { session, play } = await startPuppet(['--gemini'], { permissionMode: 'yolo' });
   await play({});
   expect((await session().set({ permissionMode: null })).inForce.permissionMode).toBe('default');
   await play({ during: [{ say: 'Hi' }] });
   expect((await session().turns()).map(({ text }) => text)).toEqual(['', 'Hi']);
 });
 
+test('a mode that is announced in words is never stored, and can be chosen for real', async () => {
+  const { session, play } = await startPuppet(['--gemini'], { permissionMode: 'default' });
+  await play({ during: [{ say: '[MODE_UPDATE] yolo' }] });
+  expect((await session().state()).settings.permissionMode).toBeUndefined();
+  await session().set({ permissionMode: 'yolo' });
+  expect(JSON.parse((await play({ during: [{ report: true }] })).text).mode).toBe('yolo');
+});
+
 test.each([
+  { sessionUpdate: 'current_mode_update', currentModeId: 'yolo' },
+  {
+    sessionUpdate: 'config_option_update',
+    configOptions: [{ type: 'select', id: 'm', name: 'Mode', category: 'mode', currentValue: 'yolo', options: [] }],
+  },
+])('a mode that the agent takes up by $sessionUpdate is stored', async (update) => {
+  const { session, play } = await startPuppet([], { permissionMode: 'default' });
+  await play({ during: [{ update }] });
+  expect((await session().state()).settings.permissionMode).toBe('yolo');
+});
+
+test('a resume that fails for another reason keeps the conversation', async () => {
+  const { rig, session, play } = await startPuppet(['--busy']);
+  await play({});
+  const { conversation } = await session().state();
+  await rig.reopen();
+  await expect(play({})).rejects.toThrow('The database is locked.');
+  expect(await session().state()).toMatchObject({ conversation });
+});
+
+test('a Stop that the agent ignores fails, and says so', async () => {
+  const { session } = await startPuppet([], {}, { answerTimeoutMs: 1000 });
+  await session().send(JSON.stringify({ during: [{ hang: true }] }));
+  await expect(session().stop()).rejects.toMatchObject({ code: 'agent_timeout' });
+});
+
+test('news of a call that has ended shows no second call', async () => {
+  const { session, play } = await startPuppet();
+  const call = { update: { sessionUpdate: 'tool_call', toolCallId: 'a', title: 'Look' } };
+  const end = { update: { sessionUpdate: 'tool_call_update', toolCallId: 'a', status: 'completed' } };
+  await play({ during: [call, end, end] });
+  await play({ during: [end] });
+  expect((await logOf(session())).filter(({ type }) => type.startsWith('tool.'))).toHaveLength(2);
+});
+
+test('an unprompted turn still ends when its end cannot be stored at first', async () => {
+  const puppet = acp({ id: 'puppet', name: 'Puppet', command: process.execPath, args: [PUPPET] });
+  const connect = vi.fn(puppet.connect);
+  const rig = await startRuntimeRig({ runtime: { adapters: [{ ...puppet, connect }] } });
+  const session = await rig.open({}, 'puppet');
+  await session.ask(JSON.stringify({ after: [{ say: 'News' }] }));
+  process.kill((await session.state()).pid, 'SIGUSR2');
+  await eventOf(session, 'text.delta');
+  const step = vi.spyOn(connect.mock.lastCall[0], 'step').mockThrowOnce(new Error('The disk is full.'));
+  expect(await endedTurn(session, 'task')).toMatchObject({ status: 'completed', text: 'News' });
+  expect(step).toHaveBeenCalledTimes(2);
+});
+
+test.each([
+  ['--expired --gemini', 'no longer has'],
   ['--no-load', 'cannot resume'],
   ['--forgets', 'no longer has'],
-])('says so when the conversation is gone: %s', async (flag, words) => {
-  const { rig, session, play } = await startPuppet([flag]);
+])('says so when the conversation is gone: %s', async (flags, words) => {
+  const { rig, session, play } = await startPuppet(flags.split(' '));
   await play({});
   await rig.reopen();
   expect((await play({ during: [{ say: 'Hi' }] })).text).toBe('Hi');

@@ -125,8 +125,14 @@ test.each([
   { model: 'waits for', next: { tool: 'wait', input: { cell_id: '1', yield_time_ms: 30_000 } }, woken: [] },
 ])('a result in a script that the model $model reaches it once', async ({ next, woken }) => {
   const { rig, session } = await start(codex, CODE_MODE);
-  const outlivesItsCell = cell(1000, run(command(`${blockUntil('go')}; echo answer$((6 * 7))`)));
-  await session.send(script(outlivesItsCell, { say: 'Busy.', gate: 'end', ...next }, {}));
+  const yieldsEarly = cell(
+    30_000,
+    `const slow = (async () => ${run(command(`${blockUntil('go')}; echo answer$((6 * 7))`))})();
+    ${run(command(blockUntil('yield')))}; yield_control(); await slow;`,
+  );
+  await session.send(script(yieldsEarly, { say: 'Busy.', gate: 'end', ...next }, {}));
+  await eventOf(session, 'tool.started', ({ tool }) => tool.command.includes('answer'));
+  rig.touch('yield');
   await said(session, 'Busy.');
   rig.touch('go');
   await eventOf(session, 'task.ended');
@@ -142,6 +148,20 @@ test("a task's output has its end, after more than Codex streams or keeps", asyn
   rig.touch('go');
   await session.idle();
   expect((await session.taskOutput(id)).slice(-12)).toBe('xxx\nthe end\n');
+});
+
+test('each of many results that end during one turn reaches the model once', async () => {
+  const { rig, session } = await start(codex, CODE_MODE);
+  const many = `await Promise.all(Array.from({ length: 40 }, (_, n) => tools.exec_command({
+    cmd: 'until test -e go; do sleep 0.5; done; echo result$((' + n + '))', yield_time_ms: 250, login: false })))`;
+  await session.send(script(cell(30_000, many), { say: 'Busy.', gate: 'end' }));
+  await said(session, 'Busy.');
+  rig.touch('go');
+  await session.until(({ tasks }) => tasks.length === 0);
+  rig.model.open('end');
+  await session.idle();
+  const results = lastInput(rig).match(/result\d+/g);
+  expect([results.length, new Set(results).size]).toEqual([40, 40]);
 });
 
 test('a goal is listed between its turns, and does not come back after a Stop', async () => {

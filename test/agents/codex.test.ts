@@ -165,6 +165,8 @@ test('a managed network asks for each host', async () => {
   const program = findCodex('codex', rig.env);
   const bwrap = join(dirname(program), '../codex-resources/bwrap');
   const wrapper = `#!/bin/sh\nexec "${bwrap}" --dev-bind / / --ro-bind "${rig.path('etc')}" /etc "${program}" "$@"`;
+  // A sandbox that is killed leaves its mount points in each folder that it can write.
+  configure(rig, (config) => `${config}\n[sandbox_workspace_write]\nexclude_slash_tmp = true\n`);
   const session = await openWrapped(rig, wrapper, { sandbox: 'workspace-write' });
   const fetching = command(`curl --noproxy '' ${rig.model.url}`);
   const message = await session.send(script(fetching, fetching));

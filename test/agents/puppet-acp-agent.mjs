@@ -15,6 +15,7 @@ const tell = (client, update) => client.notify('session/update', { sessionId: op
 async function perform(client, steps = []) {
   for (const step of steps) {
     if (step.update) await tell(client, step.update);
+    if (step.hang) await new Promise(() => {});
     if (step.run) spawn('sh', ['-c', step.run], { detached: step.detached, stdio: 'ignore' });
     if (step.say) await tell(client, say(step.say));
     if (step.report) await tell(client, say(JSON.stringify({ ...opened, mode: modes.currentModeId })));
@@ -36,6 +37,8 @@ agent({ name: 'puppet' })
   })
   .onRequest('session/load', async ({ params, client }) => {
     if (has('--forgets')) throw RequestError.resourceNotFound();
+    if (has('--expired')) throw new Error(`Invalid session identifier "${params.sessionId}".`);
+    if (has('--busy')) throw new Error('The database is locked.');
     opened = params;
     await tell(client, say('replayed'));
     await tell(client, { sessionUpdate: 'tool_call', toolCallId: 'old', title: 'replayed' });
@@ -43,7 +46,7 @@ agent({ name: 'puppet' })
   })
   .onRequest('session/set_mode', async ({ params, client }) => {
     modes.currentModeId = params.modeId;
-    await tell(client, say(`[MODE_UPDATE] ${params.modeId}`));
+    if (has('--gemini')) await tell(client, say(`[MODE_UPDATE] ${params.modeId}`));
     return {};
   })
   .onRequest('session/prompt', async ({ params, client }) => {

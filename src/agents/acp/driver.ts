@@ -1,15 +1,16 @@
-import { CLIENT_METHODS, PROTOCOL_METHODS } from '@agentclientprotocol/sdk';
-import * as z from 'zod';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AGENT_METHODS, CLIENT_METHODS, PROTOCOL_METHODS } from '@agentclientprotocol/sdk';
 import { HoldfastError } from '../../protocol/errors.ts';
 import type { TurnError } from '../../protocol/turns.ts';
 import type { Driver } from '../adapter.ts';
 import { JsonRpc, METHOD_NOT_FOUND, RpcError, type RpcMessage } from '../json-rpc.ts';
 import { cancelledRequestSchema, notificationSchema } from './frames.ts';
 import { shakeHands } from './handshake.ts';
+import type { AcpAgent } from './index.ts';
 import type { AcpLink } from './memory.ts';
 import { answerRequest, openRequest, withdrawRequests } from './permissions.ts';
 import { applyPicked } from './pickers.ts';
-import { cancelReply, closeTurn, endReply, noteBegun, PROMPT_ID, startReply } from './replies.ts';
+import { cancelReply, closeTurn, endReply, PROMPT_ID, startReply } from './replies.ts';
 import { readUpdate } from './updates.ts';
 
 const AUTH_REQUIRED = -32000;
@@ -17,26 +18,46 @@ const AUTH_REQUIRED = -32000;
 /** The protocol marks no end to what an agent says unprompted, so this much quiet is taken as one. */
 const QUIET_MS = 2000;
 
-/** Agents built on the SDK put the cause of an "Internal error" here. */
-const detailSchema = z.object({ details: z.string() });
+const CANCEL_AGAIN_MS = 200;
 
-/** `howToLogIn` is a sentence for a person. */
-export function connect(link: AcpLink, howToLogIn: string): Driver {
+export function connect(link: AcpLink, agent: AcpAgent): Driver {
+  const { logIn = `Log in to ${agent.name} in a terminal.` } = agent;
   const rpc = new JsonRpc(link);
   let quiet: NodeJS.Timeout | undefined;
+  let cancelling: Promise<void> | undefined;
   link.closed.addEventListener('abort', () => clearTimeout(quiet));
 
-  function explain({ code, message, data }: RpcError): TurnError {
-    const said = [message, detailSchema.safeParse(data).data?.details].filter(Boolean).join(': ');
-    if (code === AUTH_REQUIRED) return { code: 'not_logged_in', message: `${said.replace(/\.$/, '')}. ${howToLogIn}` };
-    return { code: code === 429 ? 'usage_limit' : 'agent_failed', message: said };
+  function explain({ code, message }: RpcError): TurnError {
+    if (code === AUTH_REQUIRED) return { code: 'not_logged_in', message: `${message.replace(/\.$/, '')}. ${logIn}` };
+    return { code: code === 429 ? 'usage_limit' : 'agent_failed', message };
   }
 
   function awaitQuiet(): void {
     clearTimeout(quiet);
     const { reply, tools, requests } = link.memory;
     if (reply || !link.state.turn || Object.keys({ ...tools, ...requests }).length > 0) return;
-    quiet = setTimeout(() => link.step(() => closeTurn(link, { status: 'completed' })), QUIET_MS);
+    quiet = setTimeout(() => {
+      try {
+        link.step(() => closeTurn(link, { status: 'completed' }));
+      } catch {
+        // It could not be stored, and nobody waits to be told so.
+        awaitQuiet();
+      }
+    }, QUIET_MS);
+  }
+
+  /** An agent that is still setting out on a prompt has nothing to cancel yet, so it is told until it answers. */
+  async function cancelUntilEnded(): Promise<void> {
+    const isCancelling = () => !link.closed.aborted && link.memory.reply?.cancelled;
+    while (isCancelling()) {
+      await sleep(CANCEL_AGAIN_MS, undefined, { ref: false });
+      if (isCancelling()) rpc.notify(AGENT_METHODS.session_cancel, { sessionId: link.memory.sessionId });
+    }
+  }
+
+  function awaitCancelled(): Promise<void> {
+    cancelling ??= cancelUntilEnded().finally(() => (cancelling = undefined));
+    return cancelling;
   }
 
   function route(message: RpcMessage): void {
@@ -44,13 +65,12 @@ export function connect(link: AcpLink, howToLogIn: string): Driver {
       if (message.id.startsWith(PROMPT_ID))
         endReply(link, rpc, message.result, message.error && explain(message.error));
     } else if (message.kind === 'request') {
-      if (message.method === CLIENT_METHODS.session_request_permission) {
-        noteBegun(link, rpc);
+      if (message.method === CLIENT_METHODS.session_request_permission)
         openRequest(link, rpc, message.id, message.params);
-      } else rpc.refuse(message.id, METHOD_NOT_FOUND, `Holdfast does not offer ${message.method}.`);
+      else rpc.refuse(message.id, METHOD_NOT_FOUND, `Holdfast does not offer ${message.method}.`);
     } else if (message.method === CLIENT_METHODS.session_update) {
       const { sessionId, update } = notificationSchema.safeParse(message.params).data ?? {};
-      if (update && [sessionId, ''].includes(link.memory.sessionId)) readUpdate(link, rpc, update);
+      if (update && [sessionId, ''].includes(link.memory.sessionId)) readUpdate(link, rpc, update, agent.modeInWords);
     } else if (message.method === PROTOCOL_METHODS.cancel_request) {
       const withdrawn = cancelledRequestSchema.safeParse(message.params).data?.requestId;
       withdrawRequests(link, rpc, 'The agent withdrew it.', ({ rpcId }) => rpcId === withdrawn);
@@ -65,7 +85,7 @@ export function connect(link: AcpLink, howToLogIn: string): Driver {
     },
 
     start: (context) =>
-      shakeHands(link, rpc, context).catch((cause: unknown) => {
+      shakeHands(link, rpc, context, agent.lostInWords).catch((cause: unknown) => {
         if (!(cause instanceof RpcError)) throw cause;
         const { code, message } = explain(cause);
         if (code === 'not_logged_in') {
@@ -76,7 +96,10 @@ export function connect(link: AcpLink, howToLogIn: string): Driver {
         throw new HoldfastError(code, message, { cause });
       }),
 
-    attached: awaitQuiet,
+    attached() {
+      awaitQuiet();
+      void awaitCancelled();
+    },
 
     apply: (settings, names) => applyPicked(link, rpc, settings, names),
 
@@ -90,6 +113,9 @@ export function connect(link: AcpLink, howToLogIn: string): Driver {
       awaitQuiet();
     },
 
-    interrupt: async () => link.step(() => cancelReply(link, rpc)),
+    async interrupt() {
+      link.step(() => cancelReply(link, rpc));
+      await awaitCancelled();
+    },
   };
 }

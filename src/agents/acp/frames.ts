@@ -69,10 +69,12 @@ export const greetingSchema = z.object({
     z.object({
       loadSession: optional(z.boolean()),
       promptCapabilities: optional(z.object({ image: optional(z.boolean()) })),
-      sessionCapabilities: optional(z.object({ resume: optional(z.object({})) })),
+      sessionCapabilities: optional(z.object({ resume: optional(z.object({})), list: optional(z.object({})) })),
     }),
   ),
 });
+
+export const sessionListSchema = z.object({ sessions: z.array(z.object({ sessionId: z.string() })), nextCursor: text });
 
 const update = <const Name extends SessionUpdate['sessionUpdate'], Shape extends z.ZodRawShape>(
   name: Name,

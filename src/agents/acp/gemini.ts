@@ -7,6 +7,8 @@ export const GEMINI: AcpAgent = {
   args: ['--acp'],
   install: 'Install it with `npm install -g @google/gemini-cli`, or give its `command` in config.json.',
   logIn: 'Run `gemini` in a terminal and choose a way to log in.',
+  modeInWords: /^\[MODE_UPDATE\] (\w+)$/,
+  lostInWords: /Invalid session identifier|No previous sessions found/,
   env: ({ probe }) => ({
     // Otherwise the process that Holdfast starts is only a launcher for the real one.
     GEMINI_CLI_NO_RELAUNCH: 'true',

@@ -4,8 +4,8 @@ import { HoldfastError } from '../../protocol/errors.ts';
 import { parseInput } from '../../protocol/parse.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import type { LaunchContext } from '../adapter.ts';
-import { type JsonRpc, RpcError } from '../json-rpc.ts';
-import { greetingSchema, sessionSchema } from './frames.ts';
+import { asRefusal, type JsonRpc } from '../json-rpc.ts';
+import { greetingSchema, sessionListSchema, sessionSchema } from './frames.ts';
 import type { AcpLink } from './memory.ts';
 import { applyPicked, learnPickers } from './pickers.ts';
 
@@ -45,8 +45,20 @@ async function greet(link: AcpLink, rpc: JsonRpc) {
     link.memory.takesImages = !!greeting.agentCapabilities?.promptCapabilities?.image;
   });
   const { sessionCapabilities, loadSession } = greeting.agentCapabilities ?? {};
-  if (sessionCapabilities?.resume) return AGENT_METHODS.session_resume;
-  return loadSession ? AGENT_METHODS.session_load : undefined;
+  const load = loadSession ? AGENT_METHODS.session_load : undefined;
+  return {
+    resumeMethod: sessionCapabilities?.resume ? AGENT_METHODS.session_resume : load,
+    lists: !!sessionCapabilities?.list,
+  };
+}
+
+/** True only if the agent gives its whole list, and the conversation is not in it. */
+async function isUnlisted(rpc: JsonRpc, conversation: string, cwd: string, cursor?: string): Promise<boolean> {
+  const page = sessionListSchema.safeParse(
+    await rpc.call(AGENT_METHODS.session_list, { cwd, cursor }).catch(asRefusal),
+  ).data;
+  if (!page || page.sessions.some(({ sessionId }) => sessionId === conversation)) return false;
+  return !page.nextCursor || isUnlisted(rpc, conversation, cwd, page.nextCursor);
 }
 
 /** Opens or resumes the conversation, and puts the settings in force: agents forget some of them over a resume. */
@@ -54,8 +66,9 @@ export async function shakeHands(
   link: AcpLink,
   rpc: JsonRpc,
   { settings, conversation }: LaunchContext,
+  lostInWords?: RegExp,
 ): Promise<void> {
-  const resumeMethod = await greet(link, rpc);
+  const { resumeMethod, lists } = await greet(link, rpc);
   const place = { cwd: settings.cwd, mcpServers: mcpServersOf(settings) };
   const open = async (method: string, sessionId?: string) => {
     const report = sessionSchema.parse((await rpc.call(method, { ...place, sessionId })) ?? {});
@@ -79,11 +92,13 @@ export async function shakeHands(
   else if (link.memory.cwd !== settings.cwd)
     await startAfresh('This agent cannot take a conversation to another folder.');
   else {
-    await open(resumeMethod, conversation).catch((error: unknown) => {
-      // Any other failure may pass, and the conversation is worth another try.
-      if (!(error instanceof RpcError && error.code === RESOURCE_NOT_FOUND)) throw error;
-      return startAfresh('The agent no longer has this conversation.');
-    });
+    const refusal = await open(resumeMethod, conversation).catch(asRefusal);
+    const saysLost = refusal && (refusal.code === RESOURCE_NOT_FOUND || lostInWords?.test(refusal.message));
+    // OpenCode refuses a lost conversation as it does any other failure.
+    if (saysLost || (refusal && lists && (await isUnlisted(rpc, conversation, settings.cwd))))
+      await startAfresh('The agent no longer has this conversation.');
+    // That failure may pass, and the conversation is worth another try.
+    else if (refusal) throw refusal;
   }
   await applyPicked(link, rpc, settings, ['model', 'permissionMode']);
 }

@@ -18,11 +18,15 @@ export interface AcpAgent {
   /** Sentences for a person. */
   install?: string;
   logIn?: string;
+  /** For an agent that announces a new mode as if the model had said it: those words, with the mode as their group. */
+  modeInWords?: RegExp;
+  /** For an agent that has no error code for it: how it says that it no longer has a conversation. */
+  lostInWords?: RegExp;
 }
 
 /** An adapter for any program that speaks version 1 of the Agent Client Protocol. */
 export function acp(agent: AcpAgent): Adapter<Memory> {
-  const { id, name, args = [], install = 'Check its `command`.', logIn = `Log in to ${name} in a terminal.` } = agent;
+  const { id, name, args = [], install = 'Check its `command`.' } = agent;
   return {
     id,
     name,
@@ -50,6 +54,6 @@ export function acp(agent: AcpAgent): Adapter<Memory> {
       env: { ...context.env, ...(await agent.env?.(context)) },
     }),
     newMemory,
-    connect: (link) => connect(link, logIn),
+    connect: (link) => connect(link, agent),
   };
 }

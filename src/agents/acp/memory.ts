@@ -18,8 +18,6 @@ export interface Picker {
 
 /** The `session/prompt` that has not been answered. */
 interface Reply {
-  /** The agent has shown that it is at work on it. */
-  begun?: boolean;
   cancelled?: boolean;
   /** Reasons given with denials. The protocol has no field for them, so they follow as a prompt. */
   reasons: string[];

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { join, relative } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import * as z from 'zod';
 import { HoldfastError, messageOf } from '../../protocol/errors.ts';
 import type { LaunchContext } from '../adapter.ts';
@@ -26,12 +27,27 @@ async function readInlineConfig(text: string) {
   }
 }
 
-/** OpenCode matches an absolute path outside the project, and a relative one inside it. */
-function dataFolderRules({ dataDir, settings }: LaunchContext) {
-  const fromProject = relative(settings.cwd, dataDir);
-  const inside =
-    fromProject.startsWith('../') || fromProject === '..' ? {} : { [join(`*${fromProject}`, '*')]: 'deny' };
-  return { 'external_directory*': { [join(dataDir, '*')]: 'deny' }, 'read**': inside, 'edit**': inside };
+const holds = (folder: string, path: string) => !`${relative(folder, path)}/`.startsWith('../');
+
+function repositoryOf(folder: string): string | undefined {
+  // In a linked worktree `.git` is a file. An empty folder of that name, which Codex's sandbox leaves, is no repository.
+  const git = join(folder, '.git');
+  if (existsSync(join(git, 'HEAD')) || (existsSync(git) && statSync(git).isFile())) return folder;
+  return folder === '/' ? undefined : repositoryOf(dirname(folder));
+}
+
+/** The rules that give way to the user's, and those that do not. */
+function rulesFor({ dataDir, settings: { cwd } }: LaunchContext) {
+  const project = repositoryOf(cwd) ?? cwd;
+  const isInProject = holds(project, dataDir);
+  const denial = (path: string) => [join(path, '*'), 'deny'];
+  // Within the project, OpenCode matches a path from the repository's root, or from `/` if it finds none.
+  const inside = Object.fromEntries(isInProject ? [project, '/'].map((root) => denial(relative(root, dataDir))) : []);
+  return {
+    // A rule for searches sees the pattern, and not where it is looked for.
+    defaults: { ...DEFAULT_RULES, ...(isInProject && { 'grep*': 'ask' }) },
+    denials: { 'external_directory*': Object.fromEntries([denial(dataDir)]), 'read**': inside, 'edit**': inside },
+  };
 }
 
 /**
@@ -40,8 +56,9 @@ function dataFolderRules({ dataDir, settings }: LaunchContext) {
  */
 async function inlineConfig(context: LaunchContext): Promise<string> {
   const own = await readInlineConfig(context.env.OPENCODE_CONFIG_CONTENT || '{}');
-  const first = Object.fromEntries(Object.keys(DEFAULT_RULES).map((key) => [key, true]));
-  const permission = { ...DEFAULT_RULES, ...own.permission, ...dataFolderRules(context) };
+  const { defaults, denials } = rulesFor(context);
+  const first = Object.fromEntries(Object.keys(defaults).map((key) => [key, true]));
+  const permission = { ...defaults, ...own.permission, ...denials };
   return JSON.stringify({ ...own, tools: { ...first, ...own.tools }, permission });
 }
 

@@ -88,7 +88,9 @@ export async function applyPicked(
     const { sessionId, pickers, defaults } = link.memory;
     const picker = pickers[name];
     const value = settings[name] ?? defaults[name];
-    if (value === undefined || value === picker?.current) continue;
+    // Once the model has spoken, the mode that was last named may be its invention.
+    const isUnsure = name === 'permissionMode' && !picker?.configId && link.memory.prompted;
+    if (value === undefined || (value === picker?.current && !isUnsure)) continue;
 
     const isEarlierEffort = name === 'effort' && (!named || value === link.state.settings.effort);
     const demanded = settings[name] !== undefined && !isEarlierEffort;

@@ -54,14 +54,6 @@ export function cancelReply(link: AcpLink, rpc: JsonRpc): void {
   else closeTurn(link, { status: 'interrupted' });
 }
 
-/** An agent that is still setting out on a prompt has nothing to cancel yet, so it is told again once it has. */
-export function noteBegun(link: AcpLink, rpc: JsonRpc): void {
-  const { reply } = link.memory;
-  if (!reply || reply.begun) return;
-  reply.begun = true;
-  if (reply.cancelled) cancelReply(link, rpc);
-}
-
 export function endReply(link: AcpLink, rpc: JsonRpc, result: unknown, error?: TurnError): void {
   const { reply } = link.memory;
   if (!reply) return;

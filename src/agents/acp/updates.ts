@@ -5,27 +5,27 @@ import type { Update } from './frames.ts';
 import type { AcpLink } from './memory.ts';
 import { withdrawRequests } from './permissions.ts';
 import { learnCurrent, learnPickers, reportPickers } from './pickers.ts';
-import { noteBegun } from './replies.ts';
 import { hasEnded, textOf, toTodos, trackTool } from './tools.ts';
 
 type UpdateOf<Name extends Update['sessionUpdate']> = Extract<Update, { sessionUpdate: Name }>;
 type Work = UpdateOf<'agent_message_chunk' | 'agent_thought_chunk' | 'tool_call' | 'tool_call_update' | 'plan'>;
 
-/** Gemini CLI announces a new mode as if the model had said this. */
-const MODE_AS_TEXT = /^\[MODE_UPDATE\] (\w+)$/;
-
-export function readUpdate(link: AcpLink, rpc: JsonRpc, update: Update): void {
-  const modeAsText = update.sessionUpdate === 'agent_message_chunk' && MODE_AS_TEXT.exec(textOf(update.content))?.[1];
-  if (modeAsText) {
-    changeMode(link, modeAsText);
+export function readUpdate(link: AcpLink, rpc: JsonRpc, update: Update, modeInWords?: RegExp): void {
+  const announced = update.sessionUpdate === 'agent_message_chunk' && modeInWords?.exec(textOf(update.content))?.[1];
+  if (announced) {
+    learnCurrent(link, 'permissionMode', announced);
+    // The model can say the same words, so they must not choose the next process's mode.
+    followMode(link, null);
     return;
   }
   switch (update.sessionUpdate) {
     case 'current_mode_update':
-      changeMode(link, update.currentModeId);
+      learnCurrent(link, 'permissionMode', update.currentModeId);
+      followMode(link, update.currentModeId);
       break;
     case 'config_option_update':
       learnPickers(link, update);
+      followMode(link, link.state.inForce.permissionMode ?? null);
       break;
     case 'available_commands_update':
       link.memory.commands = update.availableCommands.map((command) => ({ id: command.name, ...command }));
@@ -43,10 +43,9 @@ export function readUpdate(link: AcpLink, rpc: JsonRpc, update: Update): void {
 }
 
 /** A mode that the agent takes up by itself, as when a plan is approved, must hold in its next process too. */
-function changeMode(link: AcpLink, permissionMode: string): void {
-  const chosen = link.state.settings.permissionMode;
-  const leavesChosen = chosen !== undefined && chosen !== permissionMode;
-  learnCurrent(link, 'permissionMode', permissionMode);
+function followMode(link: AcpLink, permissionMode: string | null): void {
+  const { settings, inForce } = link.state;
+  const leavesChosen = settings.permissionMode !== undefined && settings.permissionMode !== inForce.permissionMode;
   if (link.memory.reply && leavesChosen)
     link.emit({ type: 'settings.changed', change: { permissionMode }, by: 'agent' });
 }
@@ -66,11 +65,10 @@ function readWork(link: AcpLink, rpc: JsonRpc, update: Work): void {
   if (update.sessionUpdate === 'tool_call_update') {
     const isOwn = ({ toolId }: { toolId: string }) => toolId === update.toolCallId;
     if (hasEnded(update)) withdrawRequests(link, rpc, 'The agent went on without an answer.', isOwn);
-    // News of a call that ended with its turn starts no other.
-    if (!link.state.turn) return;
+    // News of a call that has ended starts no other turn, and no other call.
+    if (!link.state.turn || !(update.title || Object.hasOwn(memory.tools, update.toolCallId))) return;
   }
   openTurn(link, 'task');
-  noteBegun(link, rpc);
 
   const { paragraph } = memory;
   if (update.sessionUpdate !== 'tool_call_update') memory.paragraph = null;
