@@ -2,7 +2,18 @@ import { expect, test } from 'vitest';
 import { checkout } from '../repository.ts';
 import { bash, eventOf, eventually, script, startServerRig, subagent } from '../rig.ts';
 import { accessibilityFaults, openPage } from './browser.ts';
-import { button, composer, expectFocus, expectGone, expectText, openWorkbench, send, transcript } from './workbench.ts';
+import { isInView } from './reading.ts';
+import {
+  button,
+  composer,
+  expectFocus,
+  expectGone,
+  expectText,
+  openWorkbench,
+  PHONE,
+  send,
+  transcript,
+} from './workbench.ts';
 
 const asking = { claudeSettings: { permissions: {} } };
 const request = (page, name) => page.getByRole('group', { name, exact: true });
@@ -28,6 +39,15 @@ test('an approval shows its command, and is denied with a reason, allowed by key
   await expectText(transcript(page), 'DONE');
   expect(rig.read('.claude/settings.local.json')).toContain('Bash(node -e 1)');
   expect([rig.exists('denied'), rig.exists('allowed'), rig.modelHeard('not that file')]).toEqual([false, true, true]);
+});
+
+test('a long approval says its command once, and keeps its buttons in view above a phone’s keyboard', async () => {
+  const { page } = await openWorkbench({ ...asking, browser: { ...PHONE, viewport: { width: 360, height: 420 } } });
+  await composer(page).fill(script(bash(Array.from({ length: 40 }, (_, n) => `touch file-${n}.txt`).join('\n'))));
+  await button(page, 'Send').tap();
+  await expectText(request(page, 'Approval'), 'file-39');
+  expect((await request(page, 'Approval').innerText()).match(/file-0/g)).toHaveLength(1);
+  expect(await isInView(button(page, 'Allow once'))).toBe(true);
 });
 
 test('a subagent’s approval names it, and an answer from all work in another tab clears it everywhere', async () => {

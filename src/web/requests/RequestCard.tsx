@@ -9,6 +9,7 @@ import { focusComposer } from '../composer/drafts.ts';
 import { api } from '../connection/api.ts';
 import { Markdown } from '../content/Markdown.tsx';
 import { ToolDetail } from '../content/ToolDetail.tsx';
+import { titleRepeatsCommand } from '../transcript/call-label.ts';
 import { toast, toastError } from '../ui/toast.tsx';
 import { useIsTouch } from '../ui/useMedia.ts';
 import { Decision } from './Decision.tsx';
@@ -80,7 +81,7 @@ export function RequestCard({ session, request, aside }: RequestCardProps) {
       {request.kind === 'approval' && (
         <>
           <Scrolling>
-            {request.tool.title !== request.tool.command && !request.tool.edits && <p>{request.tool.title}</p>}
+            {!titleRepeatsCommand(request.tool) && !request.tool.edits && <p>{request.tool.title}</p>}
             <ToolDetail tool={request.tool} />
             {request.reason && <p className="field-hint">{request.reason}</p>}
           </Scrolling>

@@ -1,6 +1,6 @@
 import { Bot, FilePen, FileText, Globe, ListChecks, Search, SquareTerminal, Wrench } from 'lucide-react';
 import { type ReactNode, use, useMemo } from 'react';
-import type { FileEdit, ToolCall } from '../../protocol/tools.ts';
+import type { FileEdit } from '../../protocol/tools.ts';
 import type { CallRecord, ItemOf } from '../../protocol/transcript-items.ts';
 import { describeRequestState } from '../../protocol/transcript-wording.ts';
 import { api } from '../connection/api.ts';
@@ -11,39 +11,24 @@ import { Button } from '../ui/Button.tsx';
 import { Elapsed } from '../ui/Elapsed.tsx';
 import { toastError } from '../ui/toast.tsx';
 import { useAction } from '../ui/useAction.ts';
+import { labelOf } from './call-label.ts';
 import { ReadingContext } from './context.ts';
 import { Disclosure } from './Disclosure.tsx';
 import { Output } from './Output.tsx';
 import { Picture } from './Pictures.tsx';
 
-const KINDS = {
-  command: { icon: SquareTerminal, verb: 'Run' },
-  edit: { icon: FilePen, verb: 'Edit' },
-  read: { icon: FileText, verb: 'Read' },
-  search: { icon: Search, verb: 'Search' },
-  fetch: { icon: Globe, verb: 'Fetch' },
-  todo: { icon: ListChecks, verb: 'To-do' },
-  subagent: { icon: Bot, verb: 'Subagent' },
-  other: { icon: Wrench, verb: undefined },
+const ICONS = {
+  command: SquareTerminal,
+  edit: FilePen,
+  read: FileText,
+  search: Search,
+  fetch: Globe,
+  todo: ListChecks,
+  subagent: Bot,
+  other: Wrench,
 };
 
 const LONGEST_LABEL = 300;
-
-/** For a call whose title only repeats the name of its tool. */
-function subjectOf({ kind, path, edits, input = {} }: ToolCall): string {
-  const argument = Object.values(input).find((value) => typeof value === 'string');
-  return (kind === 'search' ? (argument ?? path) : (edits?.[0]?.path ?? path ?? argument)) ?? '';
-}
-
-/** What is done, and what it is done to. */
-function labelOf(tool: ToolCall, cwd: string): [lead: string, rest: string] {
-  const { kind, name, title, command, todos } = tool;
-  const lead = KINDS[kind].verb ?? name;
-  if (command) return [command.startsWith(title.replace(/…$/, '')) ? lead : title, command];
-  if (!todos) return [lead, (title === name ? subjectOf(tool) : title).replaceAll(`${cwd}/`, '')];
-  const done = todos.filter(({ status }) => status === 'completed');
-  return [lead, `${done.length} of ${todos.length} done`];
-}
 
 function EditStat({ edits }: { edits: FileEdit[] }) {
   return <DiffStat {...useMemo(() => countChanges(edits.flatMap(diffOfEdit)), [edits])} />;
@@ -114,7 +99,7 @@ export function CallRow({ item, call, steps }: { item: ItemOf<'work'>; call: Cal
     <>
       <Disclosure
         {...{ item, busy, label, aside }}
-        icon={KINDS[tool.kind].icon}
+        icon={ICONS[tool.kind]}
         tone={state?.tone}
         openByDefault={!!tool.todos && !state}
       >
