@@ -30,6 +30,7 @@ test('streams Markdown with coloured code that can be copied', async () => {
 test('a long block of code keeps its lines, on the screen and in a selection', async () => {
   const { session, page, transcript } = await start();
   const lines = Array.from({ length: 160 }, (_, n) => (n % 49 === 0 && n > 0 ? '' : `  call(${n});`));
+  lines[70] = `  call(${'"a long line", '.repeat(200)});`;
   await session.ask(script({ say: `\`\`\`ts\n${lines.join('\n')}\n\`\`\`` }));
 
   const code = transcript.locator('pre code');

@@ -53,7 +53,7 @@ test('a missing binary and a missing folder each say what to do', async () => {
   });
   await expect((await rig.open({}, 'lost')).send('hello')).rejects.toMatchObject({
     code: 'agent_not_installed',
-    message: expect.stringMatching(/\/nowhere\/claude.*--claude-path/),
+    message: expect.stringMatching(/--claude-path.*\/nowhere\/claude/),
     delivery: 'not_sent',
   });
   mkdirSync(rig.path('gone'));
