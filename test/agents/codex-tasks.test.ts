@@ -262,8 +262,18 @@ test.each(KINDS)(
   },
 );
 
-test('the commands of a subagent that the model closes are ended by the agent, and wake nothing', async () => {
-  const { session } = await start(codex);
+/** Now and then, Codex unloads a thread before it has reported these. */
+function withoutEnds(link) {
+  const driver = codex.adapter.connect(link);
+  const isEnd = ({ method, params }) => method?.endsWith('/completed') && params.threadId !== link.memory.mainThread;
+  return { ...driver, read: (frame) => isEnd(frame) || driver.read(frame) };
+}
+
+test.each([
+  { how: 'reported', connect: codex.adapter.connect },
+  { how: 'unreported', connect: withoutEnds },
+])('a subagent that the model closes ends with its commands, $how, and wakes nothing', async ({ connect }) => {
+  const { session } = await start(codex, unasked, { runtime: { adapters: [{ ...codex.adapter, connect }] } });
   await session.ask(script(subagent(shell(blockUntil('never-made')), { say: 'Busy.', gate: 'never' })));
   await eventOf(session, 'subagent.text');
   const { id: target } = await nextTask(session, 'subagent');

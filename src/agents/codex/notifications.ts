@@ -31,6 +31,7 @@ export const notificationSchema = z.discriminatedUnion('method', [
   notification(['item/reasoning/summaryTextDelta', 'item/reasoning/textDelta'], delta),
   notification(['item/reasoning/summaryPartAdded'], { threadId, summaryIndex: z.number() }),
   notification(['item/commandExecution/outputDelta'], delta),
+  notification(['thread/status/changed'], { threadId, status: z.object({ type: text }) }),
   notification(['thread/tokenUsage/updated'], { threadId, tokenUsage }),
   notification(['thread/goal/updated', 'thread/goal/cleared'], {
     threadId,

@@ -56,6 +56,9 @@ export function readNotification(codex: Codex, { method, params }: Notification)
     case 'item/commandExecution/outputDelta':
       commandPrinted(codex, params.itemId, params.delta);
       break;
+    case 'thread/status/changed':
+      if (params.status.type === 'notLoaded') threadUnloaded(codex, params.threadId);
+      break;
     case 'thread/tokenUsage/updated':
       usageUpdated(codex, params.threadId, params.tokenUsage);
       break;
@@ -93,6 +96,15 @@ function turnCompleted(codex: Codex, threadId: string, turn: CodexTurn): void {
     endTurn(link, { status: turn.status, error: turnErrorOf(turn, link.state.limits), anchor: turn.id });
   }
   for (const result of resultsIn(codex, threadId)) stopAwaiting(codex, result);
+}
+
+/** Unloading a thread ends all that ran in it, and Codex may stop reporting on it before it has said so. */
+function threadUnloaded(codex: Codex, threadId: string): void {
+  const { threads, requests } = codex.link.memory;
+  const turnId = threads[threadId]?.turnId;
+  if (turnId) turnCompleted(codex, threadId, { id: turnId, status: 'interrupted', items: [] });
+  tasks.commandsEvicted(codex, threadId);
+  for (const open of Object.values(requests)) if (open.threadId === threadId) closeRequest(codex, open.rpcId);
 }
 
 function noteStreamed({ link }: Codex, threadId: string, itemId: string): void {

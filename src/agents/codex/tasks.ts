@@ -83,6 +83,13 @@ export function commandEnded(codex: Codex, item: ItemOf<'commandExecution'>): vo
   }
 }
 
+export function commandsEvicted(codex: Codex, threadId: string): void {
+  for (const [id, { threadId: owner, command }] of Object.entries(codex.link.memory.commands)) {
+    if (owner === threadId)
+      commandEnded(codex, { type: 'commandExecution', id, command, status: 'failed', exitCode: EVICTED });
+  }
+}
+
 /** A subagent's first events may come before or after the item that names it. */
 export function subagentSpawned(
   codex: Codex,
