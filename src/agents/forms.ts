@@ -1,5 +1,7 @@
 // An MCP server's request for input, shown as questions.
+import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import { HoldfastError } from '../protocol/errors.ts';
 import type { Answer, Question } from '../protocol/requests.ts';
 
 const text = z.string().nullish();
@@ -28,7 +30,7 @@ function optionsOf({ type, items, ...own }: z.infer<typeof field>): Question['op
   return described ?? plain?.map((label) => ({ label })) ?? [];
 }
 
-export const questionsOf = ({ properties }: Form, header: string): Question[] =>
+const questionsOf = ({ properties }: Form, header: string): Question[] =>
   Object.entries(properties).map(([id, field]) => ({
     id,
     header,
@@ -37,15 +39,31 @@ export const questionsOf = ({ properties }: Form, header: string): Question[] =>
     multiple: field.type === 'array',
   }));
 
-function fieldValue(type: string | undefined, values: string[]): unknown {
+/** A form with no fields only asks for consent, perhaps to open an address. */
+export function formRequest(server: string, message: string, form: Form, url?: string | null) {
+  const questions = questionsOf(form, `${server}: ${message}`);
+  if (questions.length > 0) return { kind: 'question', questions } as const;
+  const tool = {
+    id: randomUUID(),
+    name: server,
+    kind: 'other',
+    title: message,
+    input: url ? { url } : undefined,
+  } as const;
+  return { kind: 'approval', tool } as const;
+}
+
+function fieldValue(id: string, type: string | undefined, values: string[]): unknown {
   const [value = ''] = values;
-  if (type === 'boolean') return /^(y|yes|true)$/i.test(value);
-  if (type === 'number' || type === 'integer') return Number(value);
-  return type === 'array' ? values : value;
+  if (type === 'boolean') return /^(y|yes|true)$/i.test(value.trim());
+  if (type !== 'number' && type !== 'integer') return type === 'array' ? values : value;
+  const [isValid, wanted] = type === 'number' ? [Number.isFinite, 'a number'] : [Number.isInteger, 'a whole number'];
+  if (value.trim() && isValid(Number(value))) return Number(value);
+  throw new HoldfastError('invalid_request', `answers.${id}: must be ${wanted}`);
 }
 
 export function formResult(types: FieldTypes, { decision, answers = {} }: Answer) {
   if (decision === 'deny') return { action: 'decline' };
-  const content = Object.entries(answers).map(([id, values]) => [id, fieldValue(types[id], values)]);
+  const content = Object.entries(answers).map(([id, values]) => [id, fieldValue(id, types[id], values)]);
   return { action: 'accept', content: Object.fromEntries(content) };
 }

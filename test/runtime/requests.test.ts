@@ -125,7 +125,7 @@ test("an MCP server's form is asked as questions", async () => {
       else if (method === 'tools/list') send({ id, result: { tools: [{ name: 'boil', inputSchema: { type: 'object' } }] } });
       else if (method === 'tools/call') {
         call = id;
-        send({ id: 'form', method: 'elicitation/create', params: { message: 'Details', requestedSchema: { type: 'object', properties: { cups: { type: 'number' } } } } });
+        send({ id: 'form', method: 'elicitation/create', params: { message: 'Details', requestedSchema: { type: 'object', properties: { cups: { type: 'number' }, tea: { type: 'string', oneOf: [{ const: 'lime', title: 'Lime' }] } } } } });
       } else if (id === 'form') send({ id: call, result: { content: [{ type: 'text', text: JSON.stringify(result.content) }] } });
       else if (id !== undefined) send({ id, error: { code: -32601, message: 'unknown' } });
     })`;
@@ -133,6 +133,9 @@ test("an MCP server's form is asked as questions", async () => {
   const session = await rig.open({ mcpServers: { kettle: { command: process.execPath, args: ['-e', server] } } });
   await session.send(script({ tool: 'mcp__kettle__boil', input: {} }));
   const { request } = await eventOf(session, 'request.opened');
-  await session.answer(request.id, { decision: 'allow', answers: { cups: ['3'] } });
-  expect((await eventOf(session, 'tool.ended')).result.output).toBe('{"cups":3}');
+  expect(request.questions[1].options).toEqual([{ label: 'lime', description: 'Lime' }]);
+  const answer = (cups) => session.answer(request.id, { decision: 'allow', answers: { cups: [cups], tea: ['lime'] } });
+  await expect(answer('three')).rejects.toThrow('answers.cups: must be a number');
+  await answer(' 3');
+  expect((await eventOf(session, 'tool.ended')).result.output).toBe('{"cups":3,"tea":"lime"}');
 });

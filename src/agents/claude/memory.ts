@@ -1,6 +1,7 @@
 import type { PermissionUpdate } from '@anthropic-ai/claude-agent-sdk';
 import type { TurnCause } from '../../protocol/turns.ts';
 import type { Link } from '../adapter.ts';
+import type { FieldTypes } from '../forms.ts';
 
 /** What is needed of a tool call until its result comes. */
 export interface OpenCall {
@@ -17,7 +18,7 @@ export interface OpenCall {
 export type OpenAsk =
   | { kind: 'tool'; suggestions?: PermissionUpdate[] }
   | { kind: 'questions'; input: Record<string, unknown> }
-  | { kind: 'form'; types: Record<string, string | undefined> };
+  | { kind: 'form'; types: FieldTypes };
 
 /** Stored with the spool position. Agents outlive upgrades, so a later release must read what this one wrote. */
 export interface Memory {

@@ -1,7 +1,7 @@
 import type { PermissionResult, PermissionUpdate } from '@anthropic-ai/claude-agent-sdk';
 import * as z from 'zod';
 import type { AgentRequest, Answer } from '../../protocol/requests.ts';
-import { formQuestions, formResult } from './forms.ts';
+import { fieldTypesOf, formRequest, formResult, formSchema } from '../forms.ts';
 import type { Readers } from './frames.ts';
 import type { ClaudeLink, OpenAsk } from './memory.ts';
 import { describeTool } from './tools.ts';
@@ -19,6 +19,13 @@ const permissionRequest = z.object({
   permission_suggestions: z.array(z.custom<PermissionUpdate>()).optional(),
 });
 
+const elicitation = z.object({
+  mcp_server_name: text,
+  message: text,
+  url: text.optional(),
+  requested_schema: formSchema.prefault({}),
+});
+
 const questions = z.array(
   z.object({
     question: text,
@@ -31,7 +38,7 @@ const questions = z.array(
 export function requestReaders(link: ClaudeLink): Readers<'control_request' | 'control_cancel_request'> {
   return {
     control_request({ request_id: id, request: raw }) {
-      const asked = raw.subtype === 'elicitation' ? formQuestions(id, raw) : toolRequest(id, raw);
+      const asked = raw.subtype === 'elicitation' ? mcpRequest(id, raw) : toolRequest(id, raw);
       if (!asked) {
         // Left unanswered, it would stall the agent.
         const response = { subtype: 'error', request_id: id, error: `Holdfast does not handle ${raw.subtype}` };
@@ -45,6 +52,16 @@ export function requestReaders(link: ClaudeLink): Readers<'control_request' | 'c
       delete link.memory.asks[requestId];
       link.emit({ type: 'request.closed', requestId, reason: 'The agent withdrew it.' });
     },
+  };
+}
+
+function mcpRequest(id: string, raw: unknown): { request: AgentRequest; memo: OpenAsk } | undefined {
+  const asked = elicitation.safeParse(raw).data;
+  if (!asked) return undefined;
+  const { mcp_server_name: server, message, url, requested_schema: form } = asked;
+  return {
+    request: { id, ...formRequest(server, message, form, url) },
+    memo: { kind: 'form', types: fieldTypesOf(form) },
   };
 }
 
@@ -93,7 +110,7 @@ function describeUpdate(update: PermissionUpdate): string {
 export function answerRequest(link: ClaudeLink, request: AgentRequest, answer: Answer): void {
   const memo = link.memory.asks[request.id] ?? { kind: 'tool' };
   delete link.memory.asks[request.id];
-  const response = memo.kind === 'form' ? formResult(memo, answer) : permissionResult(memo, request, answer);
+  const response = memo.kind === 'form' ? formResult(memo.types, answer) : permissionResult(memo, request, answer);
   link.post({ type: 'control_response', response: { subtype: 'success', request_id: request.id, response } });
 }
 

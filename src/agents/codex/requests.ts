@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { AgentRequest, Answer } from '../../protocol/requests.ts';
 import type { ToolCall } from '../../protocol/tools.ts';
 import type { Link } from '../adapter.ts';
-import { fieldTypesOf, formResult, formSchema, questionsOf } from '../forms.ts';
+import { fieldTypesOf, formRequest, formResult, formSchema } from '../forms.ts';
 import { METHOD_NOT_FOUND, type RpcId, type RpcMessage } from '../json-rpc.ts';
 import { textInput } from './inputs.ts';
 import { type Codex, type Memory, type OpenRequest, subagentOf, threadOf } from './memory.ts';
@@ -113,16 +113,8 @@ function translate(
       return [{ kind: 'question', questions }, 'answers'];
     }
     case 'mcpServer/elicitation/request': {
-      const { serverName: name, message, url, requestedSchema: form } = params;
-      const questions = questionsOf(form, `${name}: ${message}`);
-      const tool: ToolCall = {
-        id: randomUUID(),
-        name,
-        kind: 'other',
-        title: message,
-        input: url ? { url } : undefined,
-      };
-      return [questions.length > 0 ? { kind: 'question', questions } : approval(tool), { form: fieldTypesOf(form) }];
+      const { serverName, message, url, requestedSchema: form } = params;
+      return [formRequest(serverName, message, form, url), { form: fieldTypesOf(form) }];
     }
   }
 }
