@@ -6,33 +6,36 @@ import { type LocalServer, serverFor } from './local-server.ts';
 import { plainLine } from './plain.ts';
 
 const CHOICES_SHOWN = 10;
+const SHORT_ID_LENGTH = 8;
 
 interface Named {
   id: string;
   title: string;
 }
 
-export const shortId = ({ id }: { id: string }): string => id.slice(0, 8);
+export const shortId = ({ id }: { id: string }): string => id.slice(0, SHORT_ID_LENGTH);
 
 const folded = (text: string) => text.trim().normalize().toLowerCase();
 
-/** The best matches for a name: a whole id; else a whole title or the start of an id; else, if `loosely`, part of a title. */
-export function matches<Item extends Named>(items: Item[], name: string, loosely = true): Item[] {
+const isNamed = ({ id, title }: Named, wanted: string) => folded(id).startsWith(wanted) || folded(title) === wanted;
+
+/** The best matches for a name. A few letters, such as `db` or `e2e`, may mean a part of a title as well as an id. */
+export function matches<Item extends Named>(items: Item[], name: string): Item[] {
   const wanted = folded(name);
   const tests: ((item: Item) => boolean)[] = [
     ({ id }) => id === name,
-    ({ id, title }) => folded(id).startsWith(wanted) || folded(title) === wanted,
-    ({ title }) => loosely && folded(title).includes(wanted),
+    (item) => (wanted.length < SHORT_ID_LENGTH ? folded(item.title) === wanted : isNamed(item, wanted)),
+    (item) => isNamed(item, wanted) || folded(item.title).includes(wanted),
   ];
   return (wanted && tests.map((test) => items.filter(test)).find((found) => found.length > 0)) || [];
 }
 
+/** The one item that a name fits. Only `loosely` is a part of its title enough. */
 export function pick<Item extends Named>(items: Item[], name: string, noun: string, loosely = true): Item {
-  const found = matches(items, name, loosely);
-  if (found[0] && found.length === 1) return found[0];
+  const found = matches(items, name);
   if (found.length > 1) throw new HoldfastError('conflict', `"${name}" fits more than one ${noun}:${listed(found)}`);
-  const near = matches(items, name);
-  const advice = near.length > 0 ? ` Give its id or its whole title:${listed(near)}` : '';
+  if (found[0] && (loosely || isNamed(found[0], folded(name)))) return found[0];
+  const advice = found[0] ? ` Give its id or its whole title:${listed(found)}` : '';
   throw new HoldfastError('not_found', `There is no ${noun} "${name}".${advice}`);
 }
 
@@ -59,9 +62,9 @@ export const targetOf = (command: Command, server: LocalServer, session: Session
   sessionId: session.id,
 });
 
-export async function findTarget(command: Command, name: string, loosely = true): Promise<Target> {
+export async function findTarget(command: Command, name: string): Promise<Target> {
   const server = await serverFor(command);
-  return targetOf(command, server, pick(await server.client.sessions(), name, 'session', loosely));
+  return targetOf(command, server, pick(await server.client.sessions(), name, 'session'));
 }
 
 export const sessionVerb = (program: Command, name: string, description: string): Command =>

@@ -39,21 +39,25 @@ export function write(text: string): void {
 }
 
 const NARROWEST_CLIP = 12;
+const WIDEST_COLUMN = 36;
 
 type Cell = string | [text: string, style: Style | undefined];
 
-/** Aligns every column but the last, which `clip` cuts to fit a terminal. A column that no row fills is left out. */
+/** Aligns every column but the last. `clip` cuts long cells to fit a terminal. A column that no row fills is left out. */
 export function printTable(headings: string[], rows: Cell[][], { clip = false } = {}): void {
+  const edge = (clip && process.stdout.columns) || Infinity;
   const cells = [headings.map((heading): Cell => [heading, 'dim']), ...rows].map((row) =>
-    row.map((cell) =>
-      typeof cell === 'string' ? { text: plainLine(cell) } : { text: plainLine(cell[0]), style: cell[1] },
-    ),
+    row.map((cell, index) => {
+      const [text, style] = typeof cell === 'string' ? [cell] : cell;
+      const longest = edge < Infinity && index < headings.length - 1 ? WIDEST_COLUMN : Infinity;
+      return { text: clipped(plainLine(text), longest), style };
+    }),
   );
   const columns = headings
     .map((_, index) => ({ index, width: cells.reduce((most, row) => Math.max(most, row[index]?.text.length ?? 0), 0) }))
     .filter(({ index }) => cells.some((row, line) => line > 0 && row[index]?.text));
   const used = columns.slice(0, -1).reduce((sum, { width }) => sum + width + 2, 0);
-  const room = clip && process.stdout.columns ? Math.max(NARROWEST_CLIP, process.stdout.columns - used) : Infinity;
+  const room = Math.max(NARROWEST_CLIP, edge - used);
   const lines = cells.map((row) =>
     columns.map(({ index, width }, place) => {
       const { text = '', style } = row[index] ?? {};
@@ -63,11 +67,13 @@ export function printTable(headings: string[], rows: Cell[][], { clip = false } 
   process.stdout.write(`${lines.map((line) => line.join('  ').trimEnd()).join('\n')}\n`);
 }
 
-export function fail(program: Command, cause: unknown): void {
+export function fail(command: Command, cause: unknown, status = 1): void {
   const error = HoldfastError.from(cause);
-  if (wantsJson(program)) printJson({ error });
+  if (wantsJson(command)) printJson({ error });
   tell(`holdfast: ${error.message}`, 'red');
-  process.exitCode = 1;
+  if (error.delivery === 'unknown')
+    tell('The message may have arrived. Look with `holdfast logs` before you send it again.');
+  process.exitCode = status;
 }
 
 export function leaveOnClosedPipe(): void {

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
 import { fstatSync } from 'node:fs';
 import { HoldfastError } from '../protocol/errors.ts';
@@ -6,6 +7,8 @@ import { tell } from './output.ts';
 
 const SLOW_PIPE_MS = 3000;
 const SILENT_PARENT_MS = 100;
+
+export const PROMPT_HELP = 'Put -- before text that starts with a dash. Add --help to see the options.';
 
 /** The words of the command line, then whatever is piped in. */
 export async function readPrompt(words: string[]): Promise<string> {
@@ -43,5 +46,11 @@ async function readInput(): Promise<string> {
   } finally {
     clearTimeout(notice);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const input = Buffer.concat(chunks);
+  // A few stray bytes, as in a diff, leave the rest readable. UTF-16 or an image is not.
+  if (isUtf8(input) || !input.includes(0)) return new TextDecoder().decode(input);
+  throw new HoldfastError(
+    'invalid_request',
+    'The piped input is not UTF-8 text. Convert it, or name its file in the prompt.',
+  );
 }

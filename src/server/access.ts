@@ -15,10 +15,10 @@ export class Access {
   /** When each unused sign-in code expires. */
   readonly #codes = new Map<string, number>();
 
-  constructor(token: string, allowedOrigins: string[]) {
+  constructor(token: string, allowedOrigins: URL[]) {
     this.#token = token;
     this.#tokenDigest = digest(token);
-    this.#origins = allowedOrigins.map(parseOrigin);
+    this.#origins = allowedOrigins;
   }
 
   /**
@@ -65,7 +65,7 @@ export class Access {
   }
 }
 
-function parseOrigin(text: string): URL {
-  if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text);
+export function parseOrigin(text: string): URL {
+  if (/^https?:\/\/[^*]+$/i.test(text) && URL.canParse(text)) return new URL(text);
   throw new HoldfastError('invalid_request', `"${text}" is no origin: give one such as https://holdfast.example`);
 }

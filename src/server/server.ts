@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import manifest from '../../package.json' with { type: 'json' };
+import { builtInAdapters } from '../agents/built-in.ts';
 import { claude } from '../agents/claude/adapter.ts';
 import type { ServerApi } from '../protocol/api.ts';
 import { HoldfastError } from '../protocol/errors.ts';
@@ -9,9 +10,9 @@ import { serverOperations } from '../protocol/operations.ts';
 import { parseInput } from '../protocol/parse.ts';
 import { PROTOCOL_VERSION } from '../protocol/routes.ts';
 import { createRuntime, type Runtime, type RuntimeOptions } from '../runtime/runtime.ts';
-import { readConfig } from '../store/config.ts';
+import { configError, readConfig } from '../store/config.ts';
 import { Demo } from '../testing/demo/demo.ts';
-import { Access } from './access.ts';
+import { Access, parseOrigin } from './access.ts';
 import { type Address, readAddress, urlOf, writeAddress } from './address.ts';
 import { createApp } from './app.ts';
 import { type Hosts, withHosts } from './hosts/index.ts';
@@ -49,7 +50,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   try {
     hosts = withHosts(runtime.api, { dataDir });
     const token = ensureToken(dataDir);
-    const access = new Access(token, [...allowedOrigins, ...(await readConfig(dataDir)).allowOrigins]);
+    const access = new Access(token, [...allowedOrigins.map(parseOrigin), ...(await configuredOrigins(dataDir))]);
     const port = await listen(http, options.port, readAddress(dataDir)?.port);
 
     let stopping: ReturnType<RunningServer['stop']> | undefined;
@@ -86,6 +87,20 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     hosts?.close();
     await Promise.all([runtime.close(), demo.close()]);
     throw error;
+  }
+}
+
+/** Throws what a server would throw over config.json as it starts. */
+export async function checkConfig(dataDir: string): Promise<void> {
+  await Promise.all([builtInAdapters(dataDir), configuredOrigins(dataDir)]);
+}
+
+async function configuredOrigins(dataDir: string): Promise<URL[]> {
+  const { allowOrigins } = await readConfig(dataDir);
+  try {
+    return allowOrigins.map(parseOrigin);
+  } catch (cause) {
+    throw configError(dataDir, cause);
   }
 }
 

@@ -1,16 +1,29 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { replaceFile } from '../store/replace-file.ts';
 
+const pathIn = (dataDir: string) => join(dataDir, 'token');
+
 export const newSecret = (): string => randomBytes(32).toString('base64url');
 
-/** Reads the data folder's access token, making one if there is none. Call it with the folder's lock held. */
+/** The data folder's access token. It is empty if there is none that a header could carry. */
+export function readToken(dataDir: string): string {
+  try {
+    return /^[!-~]+$/.exec(readFileSync(pathIn(dataDir), 'utf8').trim())?.[0] ?? '';
+  } catch {
+    return '';
+  }
+}
+
+/** Makes a token if there is none. Call it with the folder's lock held. */
 export function ensureToken(dataDir: string): string {
-  const path = join(dataDir, 'token');
-  const stored = existsSync(path) ? readFileSync(path, 'utf8').trim() : '';
+  const stored = readToken(dataDir);
   if (stored) return stored;
   const token = newSecret();
-  replaceFile(path, `${token}\n`);
+  replaceFile(pathIn(dataDir), `${token}\n`);
   return token;
 }
+
+/** The next server makes a new one. */
+export const forgetToken = (dataDir: string): void => rmSync(pathIn(dataDir), { force: true });

@@ -19,6 +19,8 @@ test('takes a piped prompt, alone or after words, and refuses an empty one or an
   expect(await rig.holdfast('run', 'hello')).toMatchObject({ code: 1, stderr: expect.stringContaining('--trust') });
   const empty = await rig.inShell(`${rig.commandLine('run', '--trust')} </dev/null`);
   expect(empty).toMatchObject({ code: 1, stderr: expect.stringContaining('Give a prompt') });
+  const utf16 = await rig.inShell(`printf '\\377\\376h\\0i\\0' | ${rig.commandLine('run', '--trust')}`);
+  expect(utf16).toMatchObject({ code: 1, stderr: expect.stringContaining('UTF-8') });
   expect(await rig.client.sessions()).toEqual([]);
 
   const piped = (...words) =>
@@ -47,10 +49,14 @@ test('Ctrl-C leaves the work running, and says so', async () => {
 
 test('fails at once when `down` ends its work', async () => {
   const rig = await startCliRig();
-  const run = rig.begin(['run', '--trust', script(shell(blockUntil('never')))]);
+  const run = rig.begin(['run', '--trust', script(shell(`echo first; ${blockUntil('never')}`, 'talker'))]);
   await run.shows('Waiting on');
+  const logs = rig.begin(['logs', '-f', (await onlySession(rig)).id, 'talker']);
+  await logs.shows('first');
   await rig.output('down');
-  expect(await run.done).toMatchObject({ code: 1, stderr: expect.stringContaining('was shut down') });
+  for (const { done } of [run, logs]) {
+    expect(await done).toMatchObject({ code: 1, stderr: expect.stringContaining('was shut down') });
+  }
 });
 
 test('fails with a failed turn, and when the agent dies under its work', async () => {
@@ -141,4 +147,35 @@ test('--agent picks the agent, and --json streams events', async () => {
     .map((line) => JSON.parse(line));
   expect(events.flatMap(({ type, text }) => (type === 'text.delta' ? text : [])).join('')).toBe('From Codex');
   expect(await rig.client.sessions()).toMatchObject([{ agent: 'codex', status: 'idle' }]);
+});
+
+test('says how to give a prompt that starts with a dash', async () => {
+  const rig = await startCliRig();
+  expect(await rig.holdfast('run', '- one')).toMatchObject({ code: 1, stderr: expect.stringContaining('Put --') });
+  expect(await rig.output('run', '--trust', '--', '- one')).toBe('ECHO - one\n');
+});
+
+test('send prints its own reply, and not those of the messages before it', async () => {
+  const rig = await startCliRig();
+  const session = await rig.open();
+  await session.send(script({ say: 'First', gate: 'end' }));
+  await session.send('second');
+  const sends = [rig.begin(['send', session.id, 'mine']), rig.begin(['send', '--json', session.id, 'mine too'])];
+  await session.until(({ messages }) => messages.filter(({ state }) => state === 'queued').length === 3);
+  rig.model.open('end');
+  const [words, json] = await Promise.all(sends.map(({ done }) => done));
+  expect(words).toMatchObject({ code: 0, stdout: 'ECHO mine\n' });
+  expect(json.stdout.match(/turn\.\w+|message\.taken/g)).toEqual(['turn.started', 'message.taken', 'turn.ended']);
+});
+
+test('a note in the middle of a reply puts nothing into its text', async () => {
+  const rig = await startCliRig();
+  const session = await rig.open();
+  await session.ask(script(shell(blockUntil('never'), 'watcher')));
+  const send = rig.begin(['send', session.id, script({ say: 'One', gate: 'on', ...bash('true') })]);
+  await send.shows('One');
+  await rig.output('stop', session.id, 'watcher');
+  await send.shows('Stopped by you');
+  rig.model.open('on');
+  expect((await send.done).stdout).toMatch(/^One\n\n.+\n$/);
 });

@@ -1,5 +1,14 @@
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -73,6 +82,7 @@ test('a browser is opened from a terminal alone, with a code that is not the tok
   const env = { BROWSER: join(bin, 'browser') };
   const { stdout } = await rig.begin([], env).done;
   const [, url, token] = /(http:\S+)\/#token=(\S+)/.exec(stdout);
+  expect((await rig.inTerminal(rig.commandLine('--no-open'), env).done).code).toBe(0);
   await rig.inTerminal(rig.commandLine(), env).done;
   const opened = await eventually(() => rig.exists('opened') && rig.read('opened'));
   expect(opened).toMatch(/^http:\S+\/#code=[\w-]+\n$/);
@@ -97,11 +107,63 @@ test("an agent restarts the server and carries on; the new one has the old one's
   expect(await session.tasks()).toMatchObject([{ title: 'watcher' }]);
 });
 
-test('restart --new-token shuts out the old token', async () => {
+test('restart --new-token shuts out the old token, and commands that follow work go on', async () => {
   const rig = await startCliRig();
+  const session = await rig.open();
+  await session.ask(script(shell(`echo first; ${blockUntil('go')}; echo second`, 'talker')));
+  const [logs, attach] = [rig.begin(['logs', '-f', session.id, 'talker']), rig.begin(['attach', session.id])];
+  await Promise.all([logs.shows('first'), attach.shows('Waiting on')]);
   await rig.output('restart', '--new-token');
   await expect(rig.client.sessions()).rejects.toMatchObject({ code: 'unauthorized' });
-  expect(await rig.connect().sessions()).toEqual([]);
+  expect(await rig.connect().sessions()).toHaveLength(1);
+  rig.touch('go');
+  expect(await logs.done).toMatchObject({ code: 0, stdout: expect.stringMatching(/^first\nsecond\n/) });
+  expect(await attach.done).toMatchObject({ code: 0, stdout: expect.stringContaining('WOKE completed') });
+});
+
+test('restart takes allowed origins from config.json, and stops no server over a mistake there', async () => {
+  const rig = await startCliRig();
+  const configure = (config) => writeFileSync(join(rig.dataDir, 'config.json'), config);
+  const statusFor = async (origin) => (await fetch(rig.url, { headers: { origin } })).status;
+  for (const mistake of [
+    '{ nonsense',
+    '{ "allowOrigins": ["phone.example"] }',
+    '{ "allowOrigins": ["https://*.example"] }',
+    '{ "agents": { "mine": {} } }',
+  ]) {
+    configure(mistake);
+    expect(await rig.holdfast('restart'), mistake).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('config.json'),
+    });
+    expect(await statusFor('https://phone.example')).toBe(403);
+  }
+  configure('{ "allowOrigins": ["HTTPS://Phone.example/"] }');
+  await rig.output('restart');
+  expect([await statusFor('https://phone.example'), await statusFor('https://other.example')]).toEqual([200, 403]);
+});
+
+test.each([
+  ['removed', (path) => rmSync(path)],
+  ['edited', (path) => writeFileSync(path, 'mine')],
+])('with the token %s under a server, says how to recover, and down still ends the work', async (_, spoil) => {
+  const rig = await startCliRig();
+  await (await rig.open()).ask(script(shell(blockUntil('never'))));
+  spoil(join(rig.dataDir, 'token'));
+  const advised = { code: 1, stderr: expect.stringContaining(`kill -9 ${rig.server.pid}`) };
+  expect(await rig.holdfast('ls')).toMatchObject(advised);
+  expect(await rig.holdfast('down')).toMatchObject(advised);
+  expect(rig.processes('never')).toEqual([]);
+  await rig.kill();
+  expect((await rig.json('ls')).sessions).toHaveLength(1);
+});
+
+test('an empty --data-dir does not stand for the usual folder', async () => {
+  const rig = await startBareRig();
+  expect(await rig.holdfast('down', '--data-dir', '')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--data-dir'),
+  });
 });
 
 const damage = (dataDir) => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { newRepository } from '../repository.ts';
 import { openTerminal, startTerminalRig } from '../terminal.ts';
 import { bash, blockUntil, script, shell, startCliRig } from './cli.ts';
 
@@ -69,6 +70,7 @@ test('set offers three choices for a change that would end work', async () => {
   const session = await working(rig, 'work', shell(blockUntil('never'), 'watcher'));
   const refused = await rig.holdfast('set', 'work', '--env', 'A=1');
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/watcher.*--if-work-runs.*defer.*stop/s) });
+  expect(await rig.holdfast('send', 'work', '--env', 'A=1', 'hello')).toMatchObject(failure('`holdfast set '));
 
   const asked = rig.inTerminal(rig.commandLine('set', 'work', '--env', 'A=1'));
   await asked.shows('Which?');
@@ -197,3 +199,25 @@ test('an agent cannot approve, trust or loosen anything, and is shown no token',
   expect((await asAgent()).stdout).toBe(`Holdfast is at ${rig.url}/\n`);
   expect((await asAgent('set', session.id, '--permission-mode', 'plan')).code).toBe(0);
 }, 120_000);
+
+test('with --json, a verb prints one value, whether it does several things, is misused or times out', async () => {
+  const rig = await startCliRig();
+  newRepository({ 'a.txt': 'one\n', 'b.txt': 'one\n' }, rig.cwd);
+  const busy = await working(rig, 'busy', bash('echo two | tee -a a.txt b.txt'), shell(blockUntil('never')));
+  const other = await rig.open();
+  const failing = async (...args) => {
+    const { code, stdout } = await rig.holdfast(...args, '--json');
+    return [code, JSON.parse(stdout).error.code];
+  };
+  expect(await failing('ls', '--bogus')).toEqual([1, 'invalid_request']);
+  expect(await failing('wait', 'busy', '--timeout', '0')).toEqual([124, 'agent_timeout']);
+  expect((await rig.json('changes', 'busy', '--diff')).diffs).toMatchObject([{ path: 'a.txt' }, { path: 'b.txt' }]);
+  expect(await rig.json('rm', busy.id, other.id)).toEqual({ deleted: [busy.id, other.id] });
+});
+
+test('a long title does not push a table past the edge of a terminal', async () => {
+  const rig = await startCliRig();
+  await working(rig, 'work', shell(blockUntil('never'), 'long '.repeat(30)));
+  const { stdout } = await rig.inTerminal(`stty cols 100; ${rig.commandLine('tasks')}`, { NO_COLOR: '1' }).done;
+  expect(stdout).toMatch(/^.{1,100}\r\n.{1,100}\r\n$/);
+});

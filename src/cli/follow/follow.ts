@@ -1,19 +1,17 @@
-import { createClient } from '../../client/client.ts';
-import { nodeTransport } from '../../client/node-transport.ts';
 import { HoldfastError } from '../../protocol/errors.ts';
 import type { SessionEvent } from '../../protocol/events.ts';
 import { plural } from '../../protocol/format.ts';
 import type { Session } from '../../protocol/session.ts';
 import { advance, agentTasks } from '../../protocol/status.ts';
-import { readAddress } from '../../server/address.ts';
+import type { Update } from '../../protocol/updates.ts';
 import { suggest } from '../data-dir.ts';
 import { shortId, type Target } from '../naming.ts';
 import { printJson, tell, wantsJson } from '../output.ts';
 import { Asker } from './asker.ts';
+import { lifelineTo } from './lifeline.ts';
 import { narrator } from './narrator.ts';
 import { Screen } from './screen.ts';
 
-const RECONNECT_FOR_MS = 60_000;
 const INTERRUPTED = 130;
 
 export interface Following {
@@ -21,25 +19,28 @@ export interface Following {
   history?: SessionEvent[];
   /** The caller's own message. */
   messageId?: string;
-  /** Sees each new event, and says whether to tell it. */
-  shows?(event: SessionEvent): boolean;
+  /** Sees each new event, and gives those to tell now. */
+  select?(event: SessionEvent): SessionEvent[];
   isOver(session: Session): boolean;
   signal?: AbortSignal;
 }
 
 /** Tells what happens from the target's state on, and asks what needs asking. Gives the session as it was at the end. */
 export async function follow(target: Target, following: Following): Promise<Session> {
-  const { history = [], messageId, shows = () => true, isOver, signal } = following;
+  const { history = [], messageId, select = (event) => [event], isOver, signal } = following;
   const { command, session: start } = target;
   const screen = new Screen();
+  const { api, lost } = lifelineTo(target, (news) => screen.note(news));
   const asker = new Asker(target, screen);
   const narrate = wantsJson(command) ? printJson : narrator(screen, [...start.endedTasks, ...start.tasks], messageId);
-  const comeBack = `\`${suggest(command, 'attach', shortId(start))}\` comes back to it`;
   const leave = () => {
     screen.close();
-    tell(`\nThe work goes on. ${comeBack}, and \`${suggest(command, 'stop', shortId(start))}\` ends it.`);
+    const [attach, stop] = ['attach', 'stop'].map((verb) => suggest(command, verb, shortId(start)));
+    tell(`\nThe work goes on. \`${attach}\` comes back to it, and \`${stop}\` ends it.`);
     process.exit(INTERRUPTED);
   };
+  const ending = new AbortController();
+  for (const cause of [signal, lost]) cause?.addEventListener('abort', () => ending.abort(cause.reason));
 
   let session = start;
   const show = () => {
@@ -51,42 +52,39 @@ export async function follow(target: Target, following: Following): Promise<Sess
     for (const event of history) narrate(event);
     if (isOver(session)) return session;
     show();
-    for await (const batch of eventsOf(target, screen, comeBack, signal)) {
-      for (const event of batch) if (shows(event)) narrate(event);
+    // Whatever ends this stream ends the session's too, which reports it.
+    if (start.host) tellOutages(api.updates({ signal: ending.signal }), start.host, screen).catch(() => {});
+    for await (const batch of api.events(
+      { sessionId: start.id, after: start.lastEventId },
+      { signal: ending.signal },
+    )) {
+      for (const event of batch.flatMap(select)) narrate(event);
       session = advance(session, batch);
       if (isOver(session)) return session;
       show();
     }
-    signal?.throwIfAborted();
-    throw new HoldfastError('not_found', 'The session was deleted.');
+    ending.signal.throwIfAborted();
+    throw new HoldfastError('not_found', `The session was deleted${start.host ? ', or its host removed' : ''}.`);
   } finally {
+    ending.abort();
     await asker.close();
     screen.close();
     process.off('SIGINT', leave);
   }
 }
 
-/** Outlasts a restart of the server, but does not wait for ever for one that is gone. */
-async function* eventsOf({ server, session }: Target, screen: Screen, comeBack: string, signal?: AbortSignal) {
-  const gone = new AbortController();
-  const isDown = () => readAddress(server.dataDir)?.isDown;
-  let patience: NodeJS.Timeout | undefined;
-  const onConnection = (connected: boolean) => {
-    if (connected) {
-      clearTimeout(patience);
-      patience = undefined;
-    } else if (isDown()) gone.abort();
-    else if (!patience) {
-      screen.note('· The connection dropped. Trying again…');
-      patience = setTimeout(() => gone.abort(), RECONNECT_FOR_MS).unref();
-    }
-  };
-  signal?.addEventListener('abort', () => gone.abort());
-  const { api } = createClient({ token: server.token, transport: nodeTransport(server.connect), onConnection });
-  yield* api.events({ sessionId: session.id, after: session.lastEventId }, { signal: gone.signal });
-  if (!gone.signal.aborted || signal?.aborted) return;
-  if (isDown()) throw new HoldfastError('unreachable', 'Holdfast was shut down, and all its work was ended.');
-  throw new HoldfastError('unreachable', `The session cannot be reached. Its work goes on, and ${comeBack}.`);
+/** A remote session's events only pause during a cut, which would otherwise look like an agent at work. */
+async function tellOutages(updates: AsyncIterable<Update>, name: string, screen: Screen): Promise<void> {
+  let wasOffline = false;
+  for await (const update of updates) {
+    const host = 'hosts' in update ? update.hosts.find((candidate) => candidate.name === name) : undefined;
+    if (!host || host.state === 'connecting' || (host.state === 'offline') === wasOffline) continue;
+    wasOffline = !wasOffline;
+    screen.note(
+      wasOffline ? `· ${name} is offline, and its work goes on. ${host.problem}` : `· ${name} is back`,
+      'yellow',
+    );
+  }
 }
 
 export function describeTasks(session: Session): string {

@@ -23,9 +23,9 @@ export function narrator(screen: Screen, earlier: Task[], known?: string): (even
       case 'turn.started':
         return event.cause === 'user' ? undefined : screen.note(`· Woken by a ${event.cause}`);
       case 'turn.ended':
-        return event.status === 'completed'
-          ? screen.lines()
-          : screen.note(`· The turn ${describeEnd(event)}`, 'yellow');
+        screen.endReply();
+        if (event.status === 'completed') return;
+        return screen.note(`· The turn ${event.status === 'failed' ? 'failed' : 'was interrupted'}`, 'yellow');
       case 'tool.started': {
         const { id, name, command, title } = event.tool;
         if (event.taskId || event.parentToolId || openTools.has(id)) return;
@@ -59,5 +59,3 @@ export function narrator(screen: Screen, earlier: Task[], known?: string): (even
     }
   };
 }
-
-const describeEnd = ({ status }: { status: string }) => (status === 'failed' ? 'failed' : 'was interrupted');

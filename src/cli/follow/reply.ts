@@ -8,22 +8,28 @@ import { tell } from '../output.ts';
 import { describeTasks, follow } from './follow.ts';
 import { failureIn } from './outcome.ts';
 
+const OF_A_TURN = /^(turn\.|tool\.|text\.|thinking\.|message\.taken)/;
+
 /** Streams the reply to a message that was sent after the target was looked up. It throws unless all went well. */
 export async function followReply(target: Target, messageId: string, until: 'reply' | 'idle'): Promise<void> {
   let stage: 'unseen' | 'waiting' | 'taken' | 'answered' = 'unseen';
   let failure: HoldfastError | undefined;
-  let inEarlierTurn = !!target.session.turn;
+  /** The start of a turn that is not yet known to take the message. */
+  let opening: SessionEvent[] = [];
 
-  function shows(event: SessionEvent): boolean {
+  function select(event: SessionEvent): SessionEvent[] {
     if (event.type === 'message.stored' && event.message.id === messageId) stage = 'waiting';
     if (event.type === 'message.taken' && event.messageId === messageId) stage = 'taken';
-    if (stage === 'taken' || event.type === 'turn.started') inEarlierTurn = false;
-    if (stage === 'taken' || stage === 'answered') failure ??= failureIn(event);
+    if (stage !== 'taken' && !(stage === 'answered' && until === 'idle')) {
+      if (event.type === 'turn.started') opening = [event];
+      return OF_A_TURN.test(event.type) ? [] : [event];
+    }
+    failure ??= failureIn(event);
     if (event.type === 'turn.ended' && stage === 'taken') {
       stage = 'answered';
       if (event.status === 'interrupted') failure ??= new HoldfastError('conflict', 'The reply was interrupted.');
     }
-    return !inEarlierTurn;
+    return [...opening.splice(0), event];
   }
 
   function isOver(session: Session): boolean {
@@ -36,7 +42,7 @@ export async function followReply(target: Target, messageId: string, until: 'rep
     return stage === 'answered' && (until === 'reply' || session.status === 'idle' || !!failure);
   }
 
-  const session = await follow(target, { messageId, shows, isOver });
+  const session = await follow(target, { messageId, select, isOver });
   const { command, api, sessionId } = target;
   const leftovers = session.tasks.filter(({ kind }) => kind === 'process').map(({ title }) => title);
   const running = [describeTasks(session), ...leftovers].filter(Boolean).join(', ');

@@ -7,7 +7,8 @@ const unwrapped = (text: string) => `\x1b[?7l${text}\x1b[?7h`;
 /** The reply goes to standard output and all else to standard error, without either cutting into the other's line. */
 export class Screen {
   readonly #isLive = process.stderr.isTTY && process.env.TERM !== 'dumb';
-  #isMidLine = false;
+  /** `interrupted` is a line that the reply has not ended, and that a note has broken into. */
+  #line: 'ended' | 'open' | 'interrupted' = 'ended';
   #status = '';
   #showsStatus = false;
   /** Output that waits while a person is asked something. */
@@ -15,22 +16,25 @@ export class Screen {
 
   text(text: string): void {
     this.#draw(() => {
-      write(text);
-      this.#isMidLine = !text.endsWith('\n');
+      // On a screen, a note already parts two paragraphs.
+      const shown = this.#line === 'interrupted' && process.stdout.isTTY ? text.replace(/^\n+/, '') : text;
+      write(shown);
+      if (shown) this.#line = shown.endsWith('\n') ? 'ended' : 'open';
     });
   }
 
-  /** Starts a new line of the reply, and then lets `print` write whole lines. */
-  lines(print?: () => void): void {
+  endReply(): void {
     this.#draw(() => {
-      if (this.#isMidLine) write('\n');
-      this.#isMidLine = false;
-      print?.();
+      if (this.#line === 'open' || (this.#line === 'interrupted' && !process.stdout.isTTY)) write('\n');
+      this.#line = 'ended';
     });
   }
 
   note(text: string, style: Style = 'dim'): void {
-    this.lines(() => tell(text, style));
+    this.#draw(() => {
+      this.#interrupt();
+      tell(text, style);
+    });
   }
 
   /** What is being waited for. A terminal keeps it on its last line; elsewhere, a `lasting` one is printed once. */
@@ -42,8 +46,8 @@ export class Screen {
   }
 
   async whileAsking<Result>(ask: () => Promise<Result>): Promise<Result> {
-    this.lines();
     this.#hideStatus();
+    this.#interrupt();
     const held: (() => void)[] = [];
     this.#held = held;
     try {
@@ -57,7 +61,14 @@ export class Screen {
   close(): void {
     this.#held = undefined;
     this.#status = '';
-    this.lines();
+    this.endReply();
+  }
+
+  /** The line end goes with the note, so that a reply that is piped or saved holds the agent's text alone. */
+  #interrupt(): void {
+    if (this.#line !== 'open') return;
+    process.stderr.write('\n');
+    this.#line = 'interrupted';
   }
 
   #draw(draw: () => void): void {
@@ -67,7 +78,7 @@ export class Screen {
     }
     this.#hideStatus();
     draw();
-    this.#showsStatus = this.#isLive && this.#status !== '' && !this.#isMidLine;
+    this.#showsStatus = this.#isLive && this.#status !== '' && this.#line !== 'open';
     if (this.#showsStatus) process.stderr.write(unwrapped(paint('cyan', plainLine(this.#status), process.stderr)));
   }
 

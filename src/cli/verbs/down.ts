@@ -22,11 +22,13 @@ export function register(program: Command): void {
       if (!existsSync(dataDir)) return report(command, { processesEnded: 0 }, 'Nothing was running.');
       const owner = ownerOf(realpathSync(dataDir));
       const processesEnded = ownProcesses(owner).length;
-      await closeFolder(dataDir);
+      const failure = await closeFolder(dataDir).catch(HoldfastError.from);
       // This needs neither a server nor a database, so it holds however that went.
       const survivors = (await endProcesses(owner, () => true)).map(({ pid }) => pid);
       if (survivors.length > 0)
         throw new HoldfastError('stop_failed', `These would not end: pid ${survivors.join(', ')}.`);
+      if (failure)
+        throw new HoldfastError(failure.code, `Every agent, task and leftover was ended. ${failure.message}`);
       report(command, { processesEnded }, 'Holdfast is down, and nothing that it started is left running.');
     });
 }

@@ -2,12 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { HoldfastError } from '../../protocol/errors.ts';
 import { byId } from '../../protocol/fold.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { lifelineTo } from '../follow/lifeline.ts';
 import { replay } from '../follow/replay.ts';
 import { findTarget, matches, pick, sessionVerb, type Target } from '../naming.ts';
-import { report, write } from '../output.ts';
+import { report, tell, write } from '../output.ts';
 
 const LOOK_EVERY_MS = 200;
-const LOOKS_FOR_A_LOST_SERVER = 300;
 
 export function register(program: Command): void {
   sessionVerb(program, 'logs', "print a task's output; with no task, the recent conversation")
@@ -23,20 +24,23 @@ export function register(program: Command): void {
 }
 
 /** Agents write a task's output to a file and send no event for it, so this looks again and again. */
-async function printOutput({ command, api, sessionId }: Target, taskId: string, follows: boolean): Promise<void> {
-  let after: number | undefined;
-  for (let misses = 0; ; await sleep(LOOK_EVERY_MS)) {
+async function printOutput(target: Target, taskId: string, follows: boolean): Promise<void> {
+  const { command, api, sessionId } = target;
+  const { lost, onConnection } = lifelineTo(target, (news) => tell(news, 'dim'));
+  for (let after: number | undefined; ; await sleep(LOOK_EVERY_MS)) {
     try {
       // Asked first, so that the last read comes after the end.
       const goesOn = follows && byId((await api.getSession({ sessionId })).tasks, taskId);
       const output = await api.getTaskOutput({ sessionId, taskId, after });
+      if (output.end - (after ?? 0) > LIMITS.taskOutputBytes) tell('· Some output is left out here', 'dim');
       if (output.text || !follows) report(command, output, () => write(output.text));
       if (!goesOn) return;
       after = output.end;
-      misses = 0;
+      onConnection(true);
     } catch (error) {
-      const mayBeRestarting = follows && HoldfastError.from(error).code === 'unreachable';
-      if (!mayBeRestarting || ++misses > LOOKS_FOR_A_LOST_SERVER) throw error;
+      if (!follows || HoldfastError.from(error).code !== 'unreachable') throw error;
+      onConnection(false);
+      lost.throwIfAborted();
     }
   }
 }

@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import type { ServerApi } from '../../protocol/api.ts';
 import { formatDuration } from '../../protocol/format.ts';
 import type { Session, SessionStatus } from '../../protocol/session.ts';
 import { clientFor } from '../local-server.ts';
 import { shortId } from '../naming.ts';
+import { markOffline } from '../offline.ts';
 import { printTable, report, type Style, tell } from '../output.ts';
 
 const STATUS_STYLES: Record<SessionStatus, Style> = {
@@ -22,10 +22,10 @@ export function register(program: Command): void {
     .option('-a, --all', 'archived ones too')
     .action(async ({ all }: { all?: boolean }, command: Command) => {
       const client = await clientFor(command);
-      const sessions = (await client.sessions()).filter(
+      const shown = (await client.sessions()).filter(
         ({ archived, status, tasks }) => all || !archived || status !== 'idle' || tasks.length > 0,
       );
-      const offline = await offlineHosts(client.api, sessions);
+      const sessions = await markOffline(client.api, shown);
       report(command, { sessions }, () => {
         if (sessions.length === 0)
           return tell('No sessions yet. Start one with `holdfast run "PROMPT"`, or try `holdfast demo`.');
@@ -33,7 +33,7 @@ export function register(program: Command): void {
           ['ID', 'STATUS', 'TASKS', 'AGENT', 'HOST', 'ACTIVE', 'FOLDER', 'TITLE'],
           sessions.map((session) => [
             shortId(session),
-            offline.has(session.host) ? ['offline', 'red'] : [session.status, STATUS_STYLES[session.status]],
+            session.offline ? ['offline', 'red'] : [session.status, STATUS_STYLES[session.status]],
             session.tasks.length > 0 ? String(session.tasks.length) : '',
             session.agent,
             session.host ?? '',
@@ -45,11 +45,6 @@ export function register(program: Command): void {
         );
       });
     });
-}
-
-async function offlineHosts(api: ServerApi, sessions: Session[]): Promise<Set<string | undefined>> {
-  const { hosts } = sessions.some(({ host }) => host) ? await api.listHosts({}) : { hosts: [] };
-  return new Set(hosts.filter(({ state }) => state !== 'online').map(({ name }) => name));
 }
 
 const folderOf = ({ settings: { cwd }, host }: Session) => (!host && cwd === homedir() ? '~' : basename(cwd) || cwd);

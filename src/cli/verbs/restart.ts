@@ -1,10 +1,8 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Command } from 'commander';
 import { open, readText, toRequest } from '../../client/http.ts';
-import { nodeTransport } from '../../client/node-transport.ts';
 import { plural } from '../../protocol/format.ts';
 import { ENVIRONMENT_PATH } from '../../server/socket.ts';
+import { forgetToken } from '../../server/token.ts';
 import { startInBackground } from '../background.ts';
 import { dataDirOf } from '../data-dir.ts';
 import { isAgent, refuseAgent } from '../guard.ts';
@@ -20,9 +18,11 @@ export function register(program: Command): void {
       if (newToken) refuseAgent('replace the token');
       const dataDir = dataDirOf(command);
       const old = await findServer(dataDir);
+      // A server is not stopped for one that could not start.
+      if (old) await (await import('../../server/server.ts')).checkConfig(dataDir);
       const env = old && isAgent() ? await environmentOf(old) : process.env;
       const { agentsLeft = 0 } = (await old?.client.api.shutDown({ agents: 'leave' })) ?? {};
-      if (newToken) rmSync(join(dataDir, 'token'), { force: true });
+      if (newToken) forgetToken(dataDir);
       const { url, pid } = await startInBackground(dataDir, env);
       const outcome = old
         ? `Restarted at ${url}. ${plural(agentsLeft, 'working agent')} carried on.`
@@ -32,7 +32,7 @@ export function register(program: Command): void {
 }
 
 /** An agent's own environment holds its session's secrets, which the server would hand to other sessions. */
-async function environmentOf({ token, connect }: LocalServer): Promise<NodeJS.ProcessEnv> {
+async function environmentOf(server: LocalServer): Promise<NodeJS.ProcessEnv> {
   const request = toRequest({ method: 'GET', path: ENVIRONMENT_PATH }, {});
-  return JSON.parse(await readText(await open({ token, transport: nodeTransport(connect) }, request), request));
+  return JSON.parse(await readText(await open(server, request), request));
 }

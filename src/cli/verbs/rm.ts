@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { HoldfastError } from '../../protocol/errors.ts';
 import { clientFor } from '../local-server.ts';
 import { pick, shortId } from '../naming.ts';
-import { report, tell } from '../output.ts';
+import { print, printJson, tell, wantsJson } from '../output.ts';
 import { canAsk, confirm } from '../terminal.ts';
 
 interface Options {
@@ -20,7 +20,8 @@ export function register(program: Command): void {
     .action(async (names: string[], { worktree, force }: Options, command: Command) => {
       const client = await clientFor(command);
       const all = await client.sessions();
-      for (const session of new Set(names.map((name) => pick(all, name, 'session', false)))) {
+      const doomed = [...new Set(names.map((name) => pick(all, name, 'session', false)))];
+      for (const session of doomed) {
         const { id: sessionId, title, status, tasks } = session;
         const isBusy = status !== 'idle' || tasks.length > 0;
         if (isBusy && !force && canAsk() && !(await confirm(`"${title}" has work running. End it?`))) {
@@ -28,8 +29,9 @@ export function register(program: Command): void {
         }
         if (session.worktree && worktree) await client.api.removeWorktree({ sessionId, force });
         await client.api.deleteSession({ sessionId });
-        report(command, { id: sessionId }, `Deleted ${shortId(session)} ${title}`);
+        if (!wantsJson(command)) print(`Deleted ${shortId(session)} ${title}`);
         if (session.worktree && !worktree) tell(`Its worktree stays, at ${session.worktree.path}`);
       }
+      if (wantsJson(command)) printJson({ deleted: doomed.map(({ id }) => id) });
     });
 }

@@ -6,7 +6,7 @@ import { callerEnvironment, refuseLoosening } from '../guard.ts';
 import { serverFor } from '../local-server.ts';
 import { shortId, type Target, targetOf } from '../naming.ts';
 import { report, tell } from '../output.ts';
-import { readPrompt } from '../prompt.ts';
+import { PROMPT_HELP, readPrompt } from '../prompt.ts';
 import { addSettingsFlags, settingsFrom } from '../settings-flags.ts';
 import { TRUST_HELP, withTrust } from '../trusting.ts';
 
@@ -29,7 +29,8 @@ export function register(program: Command): void {
     .option('-w, --worktree', 'work in a new git worktree and branch')
     .option('--host <name>', 'run on another machine, in the folder that --cwd names there')
     .option('--title <text>', 'a title (default: the start of the prompt)')
-    .option('--trust', TRUST_HELP);
+    .option('--trust', TRUST_HELP)
+    .showHelpAfterError(PROMPT_HELP);
   addSettingsFlags(verb).action(run);
 }
 

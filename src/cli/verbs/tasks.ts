@@ -4,6 +4,7 @@ import type { EndedTask, Task } from '../../protocol/tasks.ts';
 import { describeTaskState } from '../../protocol/transcript-wording.ts';
 import { clientFor } from '../local-server.ts';
 import { pick, shortId } from '../naming.ts';
+import { markOffline } from '../offline.ts';
 import { printTable, report, tell } from '../output.ts';
 
 export function register(program: Command): void {
@@ -20,7 +21,7 @@ export function register(program: Command): void {
         const ended = !all ? [] : name ? (await client.api.listTasks({ sessionId })).ended : endedTasks;
         return [...tasks, ...ended].map((task) => ({ ...task, sessionId, host }));
       });
-      const tasks = (await Promise.all(lists)).flat();
+      const tasks = await markOffline(client.api, (await Promise.all(lists)).flat());
       report(command, { tasks }, () => {
         if (tasks.length === 0) return tell('Nothing runs in the background.');
         printTable(
@@ -40,8 +41,9 @@ export function register(program: Command): void {
     });
 }
 
-function stateOf(task: Task | EndedTask): string {
+function stateOf(task: (Task | EndedTask) & { offline?: true }): string {
   if ('outcome' in task) return describeTaskState(task);
+  if (task.offline) return 'offline';
   if (task.stopError) return `could not be stopped: ${task.stopError}`;
   if (task.stopping) return 'stopping';
   if (task.nextAt) return `next at ${formatTime(task.nextAt)}`;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { HoldfastError } from '../../protocol/errors.ts';
+import { HoldfastError } from '../../protocol/errors.ts';
 import { follow } from '../follow/follow.ts';
 import { failureIn, turnFailure } from '../follow/outcome.ts';
 import { findTarget, sessionVerb } from '../naming.ts';
-import { report, tell } from '../output.ts';
+import { fail, report } from '../output.ts';
 import { seconds } from '../parsers.ts';
 
 /** As `timeout` exits. */
@@ -19,15 +19,14 @@ export function register(program: Command): void {
       const session = await follow(target, {
         signal,
         isOver: ({ status }) => status === 'idle',
-        shows(event) {
+        select(event) {
           if (event.type === 'task.ended') lost ??= failureIn(event);
-          return false;
+          return [];
         },
       }).catch((error) => (signal?.aborted ? undefined : Promise.reject(error)));
       if (!session) {
-        tell(`Still not done after ${timeout} s. The work goes on.`);
-        process.exitCode = TIMED_OUT;
-        return;
+        const late = new HoldfastError('agent_timeout', `Still not done after ${timeout} s. The work goes on.`);
+        return fail(command, late, TIMED_OUT);
       }
       const last = (await target.api.listTurns({ sessionId: session.id })).turns.at(-1);
       if (last?.status === 'failed') throw turnFailure(last.error);
