@@ -101,6 +101,12 @@ describe('a sound host', () => {
     expect(await hosts.api.listHosts({})).toEqual({ hosts: [] });
   });
 
+  test('that is listed under two names says so', async () => {
+    await addMock('box');
+    await addMock('twin', undefined, { 'POST /sessions': () => mockSession('a') });
+    await expect(hosts.api.createSession({ host: 'twin', agent: 'a', settings: {} })).rejects.toThrow('two names');
+  });
+
   test('keeps its name', async () => {
     await addMock('box');
     await expect(hosts.api.addHost({ name: 'box', destination: 'other' })).rejects.toMatchObject({ code: 'conflict' });
@@ -153,6 +159,15 @@ describe('a cut', () => {
     await expect.poll(() => events.map(({ id }) => id)).toEqual([2, 3]);
   });
 
+  test('is reported although a master connection or a proxy keeps the output of ssh open', async () => {
+    const holder = `/usr/bin/setsid -f /bin/sh -c 'echo; while test -d ${folder}; do /bin/sleep 0.1; done'`;
+    writeFileSync(join(folder, 'ssh'), `#!/bin/sh\n${holder} | read -r _\necho No route >&2\nexit 255`);
+    expect(await hosts.api.addHost({ name: 'box', destination: 'box' })).toMatchObject({
+      state: 'offline',
+      problem: expect.stringContaining('No route'),
+    });
+  });
+
   test('or a hang does not hold up a search', async () => {
     await addMock('box');
     expect(await hosts.api.search({ q: 'x' })).toEqual({ results: [] });
@@ -186,6 +201,27 @@ describe('a host that sends bad data', () => {
     );
   });
 
+  test('does not get calls for this machine by giving a session an empty id', async () => {
+    await addMock('box', [mockSession('')], { 'POST /sessions': () => mockSession('taken') });
+    expect((await createLocal()).host).toBeUndefined();
+  });
+
+  test("loses its link over a bad event in a session's stream, in place of being asked for it without end", async () => {
+    await addMock('box', undefined, { 'GET /sessions/a/events': (response) => sendEvent(response, retitle(2, 7)) });
+    const updates = follow(hosts.api.updates);
+    const events = follow((options) => hosts.api.events({ sessionId: 'a', after: 1 }, options));
+    await expect
+      .poll(() => updates[1]?.hosts)
+      .toMatchObject([{ state: 'offline', problem: expect.stringContaining('title') }]);
+    expect(events).toEqual([]);
+  });
+
+  test('cannot pass an endless answer off as a stream', async () => {
+    const lines = (response) => void pipeline(Readable.from(endless('\n')), response, () => {});
+    await addMock('box', [mockSession('events')], { 'GET /sessions/events': lines });
+    await expect(hosts.api.getSession({ sessionId: 'events' })).rejects.toMatchObject({ code: 'too_large' });
+  });
+
   const deep = JSON.parse(`${'{"a":'.repeat(500)}1${'}'.repeat(500)}`);
   const toolStarted = {
     type: 'tool.started',
@@ -211,8 +247,8 @@ describe('a host that sends bad data', () => {
     await expect.poll(firstHost).toMatchObject({ state: 'online' });
   });
 
-  function* endless() {
-    for (const block = Buffer.alloc(2 ** 20, 'x'); ; ) yield block;
+  function* endless(filling = 'x') {
+    for (const block = Buffer.alloc(2 ** 20, filling); ; ) yield block;
   }
 
   test.each([

@@ -69,3 +69,14 @@ export async function findTarget(command: Command, name: string): Promise<Target
 
 export const sessionVerb = (program: Command, name: string, description: string): Command =>
   program.command(name).description(description).argument('<session>', 'the start of its id, or its title');
+
+/** Marks what is on a host that cannot be reached, and so is only as it was last seen. */
+export async function markOffline<Item extends { host?: string }>(
+  api: ServerApi,
+  items: Item[],
+): Promise<(Item & { offline?: true })[]> {
+  if (!items.some(({ host }) => host)) return items;
+  const { hosts } = await api.listHosts({});
+  const offline = new Set(hosts.filter(({ state }) => state !== 'online').map(({ name }) => name));
+  return items.map((item) => (item.host && offline.has(item.host) ? { ...item, offline: true } : item));
+}

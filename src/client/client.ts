@@ -4,7 +4,7 @@ import type { SessionEvent } from '../protocol/events.ts';
 import { ROUTES, STREAMS } from '../protocol/routes.ts';
 import { type Sessions, sessionsOf } from '../protocol/session-handle.ts';
 import type { Update } from '../protocol/updates.ts';
-import { type Endpoint, open, readText, toRequest } from './http.ts';
+import { call, type Endpoint, toRequest } from './http.ts';
 import { follow, type Reconnection } from './streams.ts';
 import { fetchTransport, type Transport } from './transport.ts';
 
@@ -26,16 +26,15 @@ export function createClient(options: ClientOptions): Client {
 
 function callsTo(endpoint: Endpoint): Calls<OperationName> {
   const calls = Object.entries(ROUTES).map(([name, route]) => {
-    const call = async (input: Record<string, unknown>, { signal }: Abortable = {}) => {
-      const request = { ...toRequest(route, input), signal };
+    const operation = async (input: Record<string, unknown>, { signal }: Abortable = {}) => {
       try {
-        return JSON.parse(await readText(await open(endpoint, request), request));
+        return await call(endpoint, { ...toRequest(route, input), signal });
       } catch (error) {
         // Every refusal of a send states its delivery. With no answer at all, nobody knows.
         throw route === ROUTES.sendMessage && error instanceof HoldfastError ? error.withDelivery('unknown') : error;
       }
     };
-    return [name, call];
+    return [name, operation];
   });
   return Object.fromEntries(calls);
 }

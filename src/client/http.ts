@@ -34,7 +34,18 @@ export async function open({ transport, token }: Endpoint, request: HttpRequest)
   throw errorIn(await readText(response, request), response.status);
 }
 
-export async function readText({ chunks }: HttpResponse, request: HttpRequest): Promise<string> {
+/** Gives the JSON of a successful response. */
+export async function call(endpoint: Endpoint, request: HttpRequest) {
+  const response = await open(endpoint, request);
+  const text = await readText(response, request);
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw stranger(response.status);
+  }
+}
+
+async function readText({ chunks }: HttpResponse, request: HttpRequest): Promise<string> {
   let text = '';
   try {
     for await (const chunk of chunks) text += chunk;
@@ -55,7 +66,13 @@ function errorIn(text: string, status: number): HoldfastError {
     const { code, message, delivery, tasks } = (JSON.parse(text) as { error: ErrorBody }).error;
     return new HoldfastError(Object.hasOwn(ERROR_CODES, code) ? code : 'internal', message, { delivery, tasks });
   } catch {
-    // A proxy in front of a server that is down answers with a page of its own.
-    return new HoldfastError('unreachable', `Something other than Holdfast answered, with status ${status}.`);
+    return stranger(status);
   }
 }
+
+/** A proxy answers with a page of its own when the server is down, or when it wants a sign-in. */
+const stranger = (status: number) =>
+  new HoldfastError(
+    'unreachable',
+    `Something other than Holdfast answered: status ${status}, and not JSON of its API.`,
+  );

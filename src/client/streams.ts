@@ -3,10 +3,13 @@ import { HoldfastError } from '../protocol/errors.ts';
 import { type Endpoint, open } from './http.ts';
 import type { HttpRequest } from './transport.ts';
 
+export const EVENT_STREAM = 'text/event-stream';
+
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 2000;
 /** The server sends a comment every 15 s, so this much silence means a dead link. */
 const SILENCE_MS = 40_000;
+const LISTEN_EVERY_MS = 5000;
 
 export interface Reconnection {
   /** Told when a stream connects, and when it drops. */
@@ -24,20 +27,22 @@ export async function* follow(
   for (let retryMs = FIRST_RETRY_MS; !signal?.aborted; retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS)) {
     const connection = new AbortController();
     const hangUp = () => connection.abort();
-    let heard = true;
+    let silentMs = 0;
     const watchdog = setInterval(() => {
-      if (!heard) hangUp();
-      heard = false;
-    }, SILENCE_MS);
+      silentMs += LISTEN_EVERY_MS;
+      if (silentMs >= SILENCE_MS) hangUp();
+    }, LISTEN_EVERY_MS);
     signal?.addEventListener('abort', hangUp);
     try {
-      const { chunks } = await open(endpoint, { ...request(), signal: connection.signal });
+      const next = request();
+      const headers = { ...next.headers, accept: EVENT_STREAM };
+      const { chunks } = await open(endpoint, { ...next, headers, signal: connection.signal });
       onConnection?.(true);
       retryMs = FIRST_RETRY_MS;
       const batch: unknown[] = [];
       const parser = createParser({ onEvent: ({ data }) => batch.push(JSON.parse(data)) });
       for await (const chunk of chunks) {
-        heard = true;
+        silentMs = 0;
         parser.feed(chunk);
         if (batch.length > 0) yield batch.splice(0);
       }

@@ -149,6 +149,13 @@ test('--agent picks the agent, and --json streams events', async () => {
   expect(await rig.client.sessions()).toMatchObject([{ agent: 'codex', status: 'idle' }]);
 });
 
+test('rubs out no line of a terminal that also shows the reply through a pipe', async () => {
+  const rig = await startCliRig();
+  const { stdout } = await rig.inTerminal(`${rig.commandLine('run', '--trust', 'hello')} | cat`).done;
+  expect(stdout).toContain('ECHO hello');
+  expect(stdout).not.toContain('\x1b[K');
+});
+
 test('says how to give a prompt that starts with a dash', async () => {
   const rig = await startCliRig();
   expect(await rig.holdfast('run', '- one')).toMatchObject({ code: 1, stderr: expect.stringContaining('Put --') });

@@ -24,7 +24,8 @@ async function start(...names) {
     });
     return rig.client.open({ host, agent: 'claude', trust: true, settings: { cwd: machines[host].cwd } });
   }
-  return { ...machines, rig, holdfast, stateOf, openOn };
+  const ssh = (...args) => promisify(execFile)(join(machines.bin, 'ssh'), args, { env: rig.env });
+  return { ...machines, rig, ssh, holdfast, stateOf, openOn };
 }
 
 test("the page stops one task on one machine, and the other machine's goes on", async () => {
@@ -143,12 +144,96 @@ test('a remote server that crashes is started again', async () => {
   expect(await ended).toMatchObject({ status: 'completed' });
 });
 
+test('a machine behind a jump host comes back after a cut, and a killed server leaves neither ssh', async () => {
+  const { rig, jump, configure, openOn, stateOf } = await start('dev', 'jump');
+  configure('Host dev\nProxyJump jump');
+  const session = await openOn('dev');
+  jump.cable.cut();
+  await expect.poll(() => stateOf('dev')).toBe('offline');
+  jump.cable.restore();
+  await expect.poll(() => stateOf('dev')).toBe('online');
+  expect((await session.ask('Hi')).text).toBe('ECHO Hi');
+
+  expect(rig.processes('ssh_config')).toHaveLength(2);
+  jump.cable.loseAnswers();
+  await rig.kill();
+  await expect.poll(() => rig.processes()).toEqual([]);
+});
+
+const sharing = (bin) => `ControlMaster auto\nControlPersist yes\nControlPath ${bin}/master-%n\n`;
+
+test("a user's options for terminals do not reach the link, which opens no master connection", async () => {
+  const { rig, bin, configure, openOn } = await start('dev');
+  configure(`${sharing(bin)}RequestTTY force\nRemoteCommand false\nPermitLocalCommand yes\nLocalCommand echo hi`);
+  expect((await (await openOn('dev')).ask('Hi')).text).toBe('ECHO Hi');
+  await rig.kill();
+  await expect.poll(() => rig.processes()).toEqual([]);
+  expect(existsSync(join(bin, 'master-dev'))).toBe(false);
+});
+
+test('a server that stops does not wait for a master connection whose link is dead', async () => {
+  const { rig, bin, dev, ssh, configure, openOn } = await start('dev', 'jump');
+  configure(`${sharing(bin)}Host dev\nProxyJump jump`);
+  await ssh('dev', 'true');
+  await openOn('dev');
+  dev.cable.loseAnswers();
+  await rig.kill('SIGTERM');
+  expect(rig.server.exitCode).toBe(0);
+});
+
+test('a login that only a person can make goes through their master connection, which outlasts the server', async () => {
+  const { rig, bin, dev, ssh, configure, stateOf } = await start('dev');
+  configure(sharing(bin));
+  const add = () => rig.api.addHost({ name: 'box', destination: 'keyless' });
+  expect(await add()).toMatchObject({ state: 'offline', problem: expect.stringContaining('master connection') });
+  await ssh('-i', join(bin, 'user'), 'keyless', 'true');
+  expect(await add()).toMatchObject({ state: 'online' });
+
+  await rig.kill();
+  await expect.poll(() => dev.processes('bridge')).toEqual([]);
+  await rig.start();
+  await expect.poll(() => stateOf('box')).toBe('online');
+  await ssh('-O', 'exit', 'keyless');
+  await expect.poll(() => stateOf('box')).toBe('offline');
+});
+
+test('the command line says that a message may have arrived, when a cut hides the answer for good', async () => {
+  const { dev, holdfast, openOn } = await start('dev');
+  const session = await openOn('dev');
+  dev.cable.loseAnswers();
+  const sending = holdfast('send', session.id, 'Once');
+  await eventually(() => dev.modelHeard('Once'));
+  await Promise.all([holdfast('hosts', 'rm', 'dev'), expect(sending).rejects.toThrow('may have arrived')]);
+});
+
+test('the command line says when a host is offline, and when it is back', async () => {
+  const { dev, holdfast, openOn } = await start('dev');
+  const session = await openOn('dev');
+  await session.ask(script(shell(blockUntil('go'), 'watcher')));
+  const attach = holdfast('attach', session.id);
+  let told = '';
+  attach.child.stderr.on('data', (text) => (told += text));
+  await expect.poll(() => told).toContain('Waiting on');
+
+  dev.cable.cut();
+  await expect.poll(() => told).toContain('dev is offline');
+  expect((await holdfast('tasks')).stdout).toMatch(/offline +watcher/);
+  expect(JSON.parse((await holdfast('ls', '--json')).stdout).sessions).toMatchObject([{ offline: true }]);
+  dev.touch('go');
+  dev.cable.restore();
+  expect(await attach).toMatchObject({
+    stdout: 'DONE\nWOKE completed\n',
+    stderr: expect.stringContaining('dev is back'),
+  });
+});
+
 test.each([
   ['host key of stranger', { destination: 'stranger' }],
   ['ssh-copy-id keyless', { destination: 'keyless' }],
   ['npm install -g', { destination: 'dev', command: "/no/such'; touch $HOME/ran; '" }],
 ])('says what to do: %s', async (advice, address) => {
-  const { rig, dev } = await start('dev');
+  const { rig, dev, configure } = await start('dev');
+  configure('LogLevel QUIET');
   expect(await rig.api.addHost({ name: 'box', ...address })).toMatchObject({
     state: 'offline',
     problem: expect.stringContaining(advice),

@@ -4,19 +4,12 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { connect, createServer } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
-import { BIN, createSandbox, eventually } from '../rig.ts';
+import { expect, onTestFinished } from 'vitest';
+import { BIN, createSandbox } from '../rig.ts';
 
 async function listen(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return server.address().port;
-}
-
-async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer());
-  const ports = await Promise.all(servers.map(listen));
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
 }
 
 /** The network between ssh and sshd. */
@@ -74,13 +67,16 @@ async function createMachine(port) {
 /**
  * A real sshd on loopback, with throwaway keys and a port for each named machine. The `ssh` in `bin` is the real one
  * under a configuration of its own, which also has the aliases `stranger` (unknown host key) and `keyless`.
+ * `configure` adds a user's own lines to that. Only a machine named `jump` forwards, and only to the others.
  */
 export async function startSshd(...names) {
   const bin = mkdtempSync(join(tmpdir(), 'holdfast-sshd-'));
   const file = (name) => join(bin, name);
   for (const key of ['host', 'user', 'other'])
     execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', file(key)]);
-  const machines = await Promise.all((await freePorts(names.length)).map(createMachine));
+  // These keep the ports until sshd takes them, since each machine asks for free ports of its own.
+  const placeholders = names.map(() => createServer());
+  const machines = await Promise.all(placeholders.map((server) => listen(server).then(createMachine)));
 
   writeFileSync(
     file('sshd_config'),
@@ -92,12 +88,15 @@ export async function startSshd(...names) {
     PermitUserRC no
     PidFile none
     StrictModes no
+    ${names.includes('jump') ? `Match LocalPort ${machines[names.indexOf('jump')].port}\nDisableForwarding no` : ''}
+    PermitOpen ${machines.map(({ cable }) => `127.0.0.1:${cable.port}`).join(' ')}
     ${machines.map(({ port, home }) => `Match LocalPort ${port}\nSetEnv HOME=${home} SHELL=/bin/bash`).join('\n')}\n`,
   );
   writeFileSync(file('known_hosts'), `known ${readFileSync(file('host.pub'))}`);
   writeFileSync(
     file('ssh_config'),
-    `${names.map((name, index) => `Host ${name}\nPort ${machines[index].cable.port}`).join('\n')}
+    `Include ${file('user_config')}
+    ${names.map((name, index) => `Host ${name}\nPort ${machines[index].cable.port}`).join('\n')}
     Host stranger
     HostKeyAlias stranger
     Host keyless
@@ -117,6 +116,7 @@ export async function startSshd(...names) {
 
   // Run by root, sshd needs this folder, which is otherwise made by its service.
   if (process.getuid() === 0) mkdirSync('/run/sshd', { recursive: true });
+  await Promise.all(placeholders.map((server) => once(server.close(), 'close')));
   const sshd = spawn('/usr/sbin/sshd', ['-D', '-e', '-f', file('sshd_config')], { env: {} });
   onTestFinished(() => {
     sshd.kill();
@@ -125,7 +125,7 @@ export async function startSshd(...names) {
   let log = '';
   sshd.stderr.on('data', (text) => (log += text));
   await once(sshd, 'spawn');
-  await eventually(() => sshd.exitCode !== null || machines.every(({ port }) => log.includes(`port ${port}.`)));
-  if (sshd.exitCode !== null) throw new Error(`sshd did not start: ${log}`);
-  return { bin, ...Object.fromEntries(names.map((name, index) => [name, machines[index]])) };
+  for (const { port } of machines) await expect.poll(() => log).toContain(`listening on 127.0.0.1 port ${port}.`);
+  const configure = (lines) => writeFileSync(file('user_config'), lines);
+  return { bin, configure, ...Object.fromEntries(names.map((name, index) => [name, machines[index]])) };
 }

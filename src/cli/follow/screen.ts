@@ -6,7 +6,8 @@ const unwrapped = (text: string) => `\x1b[?7l${text}\x1b[?7h`;
 
 /** The reply goes to standard output and all else to standard error, without either cutting into the other's line. */
 export class Screen {
-  readonly #isLive = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  /** Through a pipe, as to `tee`, the reply reaches the screen late, and would be rubbed out with the status line. */
+  readonly #isLive = process.stdout.isTTY && process.stderr.isTTY && process.env.TERM !== 'dumb';
   /** `interrupted` is a line that the reply has not ended, and that a note has broken into. */
   #line: 'ended' | 'open' | 'interrupted' = 'ended';
   #status = '';

@@ -4,8 +4,7 @@ import type { Command } from 'commander';
 import { formatDuration } from '../../protocol/format.ts';
 import type { Session, SessionStatus } from '../../protocol/session.ts';
 import { clientFor } from '../local-server.ts';
-import { shortId } from '../naming.ts';
-import { markOffline } from '../offline.ts';
+import { markOffline, shortId } from '../naming.ts';
 import { printTable, report, type Style, tell } from '../output.ts';
 
 const STATUS_STYLES: Record<SessionStatus, Style> = {

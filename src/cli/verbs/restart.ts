@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { open, readText, toRequest } from '../../client/http.ts';
+import { call, toRequest } from '../../client/http.ts';
 import { plural } from '../../protocol/format.ts';
 import { ENVIRONMENT_PATH } from '../../server/socket.ts';
 import { forgetToken } from '../../server/token.ts';
@@ -32,7 +32,5 @@ export function register(program: Command): void {
 }
 
 /** An agent's own environment holds its session's secrets, which the server would hand to other sessions. */
-async function environmentOf(server: LocalServer): Promise<NodeJS.ProcessEnv> {
-  const request = toRequest({ method: 'GET', path: ENVIRONMENT_PATH }, {});
-  return JSON.parse(await readText(await open(server, request), request));
-}
+const environmentOf = (server: LocalServer): Promise<NodeJS.ProcessEnv> =>
+  call(server, toRequest({ method: 'GET', path: ENVIRONMENT_PATH }, {}));

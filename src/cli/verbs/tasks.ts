@@ -3,8 +3,7 @@ import { formatDuration, formatTime } from '../../protocol/format.ts';
 import type { EndedTask, Task } from '../../protocol/tasks.ts';
 import { describeTaskState } from '../../protocol/transcript-wording.ts';
 import { clientFor } from '../local-server.ts';
-import { pick, shortId } from '../naming.ts';
-import { markOffline } from '../offline.ts';
+import { markOffline, pick, shortId } from '../naming.ts';
 import { printTable, report, tell } from '../output.ts';
 
 export function register(program: Command): void {

@@ -34,7 +34,6 @@ const detailsSchema = z.object({
 
 /** Passes on a host's refusal, except that it may not tell a page that its own sign-in has failed. */
 export function checkedError(error: unknown): unknown {
-  if (error instanceof SyntaxError) return badData('it is not JSON');
   if (!(error instanceof HoldfastError)) return error;
   const code = error.code === 'unauthorized' ? 'unreachable' : error.code;
   return new HoldfastError(code, error.message.slice(0, 20_000), detailsSchema.parse(error));

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Abortable, Input, Output, RuntimeOperationName } from '../../protocol/api.ts';
 import { HoldfastError } from '../../protocol/errors.ts';
-import { eventSchema } from '../../protocol/events.ts';
+import { eventSchema, type SessionEvent } from '../../protocol/events.ts';
 import { runtimeOperations } from '../../protocol/operations.ts';
 import { type Session, sessionSchema } from '../../protocol/session.ts';
 import { badData, checked, checkedError, checkOwner } from './checks.ts';
@@ -71,7 +71,7 @@ async function stamped({ mirror, address }: RemoteHost, session: Session, askedF
   // The answer may overtake the stream, and the caller's next call must find its way.
   if (askedFor === undefined && !mirror.sessions.has(session.id)) await mirror.admit([session]);
   const isOwn = askedFor === undefined ? mirror.sessions.has(session.id) : session.id === askedFor;
-  if (!isOwn) throw badData("another session's id");
+  if (!isOwn) throw badData("another session's id. If one machine is listed under two names, remove the later one");
   return { ...session, host: address.name };
 }
 
@@ -108,9 +108,7 @@ export async function* forwardEvents(host: RemoteHost, sessionId: string, after:
   while (host.mirror.sessions.has(sessionId)) {
     try {
       for await (const batch of host.api.events({ sessionId, after: seen }, { signal })) {
-        const events = checked(eventsSchema, batch);
-        checkOwner(sessionId, events);
-        if (events.some(({ id }, index) => id <= (events[index - 1]?.id ?? seen))) throw badData('events out of order');
+        const events = checkedEvents(host, sessionId, seen, batch);
         seen = events.at(-1)?.id ?? seen;
         yield events;
       }
@@ -123,5 +121,18 @@ export async function* forwardEvents(host: RemoteHost, sessionId: string, after:
     } catch {
       return;
     }
+  }
+}
+
+/** A bad event would come again with each new request, so it costs the link, which has a backoff and shows its problem. */
+function checkedEvents(host: RemoteHost, sessionId: string, after: number, batch: unknown): SessionEvent[] {
+  try {
+    const events = checked(eventsSchema, batch);
+    checkOwner(sessionId, events);
+    if (events.some(({ id }, index) => id <= (events[index - 1]?.id ?? after))) throw badData('events out of order');
+    return events;
+  } catch (error) {
+    host.drop(error);
+    throw error;
   }
 }

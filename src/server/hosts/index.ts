@@ -63,7 +63,7 @@ export function withHosts(local: Api, options: FleetOptions): Hosts {
 function routedCalls(local: Api, fleet: Fleet): Calls<RuntimeOperationName> {
   const calls = (Object.keys(runtimeOperations) as RuntimeOperationName[]).map((name) => {
     const call = async (input: { sessionId?: string; host?: string }, options: Abortable = {}) => {
-      const host = input?.host ? fleet.named(input.host) : fleet.ownerOf(input?.sessionId ?? '');
+      const host = input?.host ? fleet.named(input.host) : input?.sessionId && fleet.ownerOf(input.sessionId);
       if (!host) return local[name](input as never, options);
       if (name === 'sendMessage') return forwardSend(host, parseSend(input), options);
       return forward(host, name, parseInput(runtimeOperations[name].input, input), options);

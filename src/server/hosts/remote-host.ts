@@ -27,6 +27,7 @@ export class RemoteHost {
   readonly #closer = new AbortController();
   #standing: Pick<Host, 'state' | 'problem'> = { state: 'connecting' };
   #api: ServerApi | undefined;
+  #link: AbortController | undefined;
 
   constructor(address: Address, mirror: Mirror, env: NodeJS.ProcessEnv, onChange: () => void) {
     this.address = address;
@@ -55,8 +56,14 @@ export class RemoteHost {
     }
   }
 
+  /** Ends the present link. The next is made as after any cut. */
+  drop(reason: unknown): void {
+    this.#link?.abort(reason);
+  }
+
   close(): void {
     this.#closer.abort(new HoldfastError('unreachable', `The link to ${this.address.name} was closed.`));
+    this.#link?.abort();
     this.#api = undefined;
     this.#changes.emit('change');
   }
@@ -78,8 +85,7 @@ export class RemoteHost {
 
   async #followUntilFailure(env: NodeJS.ProcessEnv): Promise<unknown> {
     const link = new AbortController();
-    const hangUp = () => link.abort();
-    this.#closer.signal.addEventListener('abort', hangUp);
+    this.#link = link;
     const tooSlow = new HoldfastError('unreachable', `Holdfast did not answer there within ${CONNECT_MS / 1000} s.`);
     const deadline = setTimeout(() => link.abort(tooSlow), CONNECT_MS);
     try {
@@ -94,8 +100,7 @@ export class RemoteHost {
       return link.signal.reason ?? error;
     } finally {
       clearTimeout(deadline);
-      this.#closer.signal.removeEventListener('abort', hangUp);
-      hangUp();
+      link.abort();
     }
   }
 

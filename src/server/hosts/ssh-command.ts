@@ -9,6 +9,8 @@ const OPTIONS = [
   'ConnectTimeout=15',
   'ServerAliveInterval=5',
   'ServerAliveCountMax=3',
+  // What ssh says is the only way to tell a refused login from a network that is down.
+  'LogLevel=INFO',
   // The user's forwards and remote command are meant for their terminal.
   'ClearAllForwardings=yes',
   'ForwardX11=no',

@@ -38,8 +38,8 @@ export function sshFailure({ destination, command }: Address, status: number | n
   if (sshSaid(/Permission denied \(|Too many authentication failures/)) {
     return new HoldfastError(
       'forbidden',
-      `${destination} refused the login. Holdfast cannot type a password: load your key with \`ssh-add\`, or install ` +
-        `one there with \`ssh-copy-id ${destination}\`. (${said})`,
+      `${destination} refused the login. Holdfast cannot type a password: load your key with \`ssh-add\`, install ` +
+        `one there with \`ssh-copy-id ${destination}\`, or open a master connection yourself. (${said})`,
     );
   }
   return new HoldfastError('unreachable', `The link to ${destination} ended${said ? `: ${said}` : '.'}`);

@@ -13,6 +13,9 @@ import { GREETING } from './wire.ts';
 const WITH_LIFELINE =
   '(read -r _ <&3; kill -TERM -$$) </dev/null >/dev/null 2>&1 4<&- & exec ssh "$@" <&4 >&4 3<&- 4<&-';
 
+/** A master connection or a proxy may hold the standard error of ssh long after ssh has ended. */
+const LAST_WORDS_MS = 500;
+
 export interface SshLink {
   /** Bytes to and from the bridge. It must be a real socket: on any other stream, Node's HTTP/2 can crash as it closes. */
   socket: Socket;
@@ -41,7 +44,10 @@ export async function openSsh(address: Address, env: NodeJS.ProcessEnv, signal: 
     lifeline.destroy();
     socket.destroy();
   };
-  ssh.on('exit', hangUp);
+  ssh.on('exit', () => {
+    hangUp();
+    setTimeout(() => errors.destroy(), LAST_WORDS_MS).unref();
+  });
   signal.addEventListener('abort', hangUp);
   // The end of ssh says more than a failed write does.
   socket.on('error', () => {});

@@ -1,5 +1,6 @@
 import { type ClientHttp2Stream, connect } from 'node:http2';
 import type { Socket } from 'node:net';
+import { EVENT_STREAM } from '../../client/streams.ts';
 import type { Transport } from '../../client/transport.ts';
 import { HoldfastError } from '../../protocol/errors.ts';
 import { LIMITS } from '../../protocol/limits.ts';
@@ -20,7 +21,7 @@ export function tunnel(socket: Socket, closed: AbortSignal): Transport {
       const request = session.request({ ':method': method, ':path': path, ...headers }, { signal, endStream: !body });
       request.on('error', reject).on('close', () => reject(new Error('the link dropped')));
       request.on('response', (head) => {
-        const isStream = /\/events$/.test(path) && head[':status'] === 200;
+        const isStream = headers.accept === EVENT_STREAM && head[':status'] === 200;
         resolve({ status: head[':status'] ?? 0, chunks: bounded(request, isStream) });
       });
       if (body) request.end(body);

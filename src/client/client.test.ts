@@ -1,0 +1,34 @@
+import { once } from 'node:events';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { createClient } from './client.ts';
+
+test("a proxy's own page in place of an answer is a typed error, with a send's delivery", async () => {
+  async function* page() {
+    yield '<html>Sign in</html>';
+  }
+  const { api } = createClient({ token: '', transport: async () => ({ status: 200, chunks: page() }) });
+  await expect(api.sendMessage({ sessionId: 'a', text: 'Hi' })).rejects.toMatchObject({
+    code: 'unreachable',
+    delivery: 'unknown',
+  });
+});
+
+test('a stream that goes silent counts as dropped after 40 s', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  async function* silence(signal) {
+    yield ': connected\n\n';
+    await once(signal, 'abort');
+  }
+  const states = [];
+  const { api } = createClient({
+    token: '',
+    transport: async ({ signal }) => ({ status: 200, chunks: silence(signal) }),
+    onConnection: (connected) => states.push(connected),
+  });
+  void api.updates()[Symbol.asyncIterator]().next();
+  await vi.advanceTimersByTimeAsync(35_000);
+  expect(states).toEqual([true]);
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(states).toEqual([true, false]);
+});
