@@ -32,3 +32,15 @@ test('a stream that goes silent counts as dropped after 40 s', async () => {
   await vi.advanceTimersByTimeAsync(5000);
   expect(states).toEqual([true, false]);
 });
+
+test('a stream that connects and at once fails, again and again, backs off', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  async function* greeting() {
+    yield ': connected\n\n';
+  }
+  const transport = vi.fn(async () => ({ status: 200, chunks: greeting() }));
+  void createClient({ token: '', transport }).api.events({ sessionId: 'a' })[Symbol.asyncIterator]().next();
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(transport).toHaveBeenCalledTimes(10);
+});

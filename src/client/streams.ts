@@ -38,12 +38,15 @@ export async function* follow(
       const headers = { ...next.headers, accept: EVENT_STREAM };
       const { chunks } = await open(endpoint, { ...next, headers, signal: connection.signal });
       onConnection?.(true);
-      retryMs = FIRST_RETRY_MS;
+      let hasGreeted = false;
       const batch: unknown[] = [];
       const parser = createParser({ onEvent: ({ data }) => batch.push(JSON.parse(data)) });
       for await (const chunk of chunks) {
         silentMs = 0;
         parser.feed(chunk);
+        // A greeting alone does not show that the stream works: a relayed one may fail straight after it.
+        if (hasGreeted || batch.length > 0) retryMs = FIRST_RETRY_MS;
+        hasGreeted = true;
         if (batch.length > 0) yield batch.splice(0);
       }
     } catch (error) {

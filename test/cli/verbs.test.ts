@@ -187,6 +187,7 @@ test('an agent cannot approve, trust or loosen anything, and is shown no token',
   const refused = [
     ...loosening.map((flags) => ['set', session.id, ...flags]),
     ['approve', session.id],
+    ['bridge'],
     ['run', '--trust', 'hello'],
     ['run', '--permission-mode', 'bypassPermissions', 'hello'],
     ['send', session.id, '--permission-mode', 'bypassPermissions', 'hello'],
