@@ -1,4 +1,8 @@
 import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createClient } from './client.ts';
 
@@ -43,4 +47,34 @@ test('a stream that connects and at once fails, again and again, backs off', asy
   void createClient({ token: '', transport }).api.events({ sessionId: 'a' })[Symbol.asyncIterator]().next();
   await vi.advanceTimersByTimeAsync(10_000);
   expect(transport).toHaveBeenCalledTimes(10);
+});
+
+async function clientOf(answer) {
+  const server = createServer(answer);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return createClient({ token: '', url: `http://127.0.0.1:${server.address().port}` });
+}
+
+test('a stream can be aborted after garbage has been collected', async () => {
+  const { api } = await clientOf((_, response) => response.write('data: {"type":"problem"}\n\n'));
+  const hangUp = new AbortController();
+  const updates = api.updates({ signal: hangUp.signal })[Symbol.asyncIterator]();
+  await updates.next();
+  setFlagsFromString('--expose-gc');
+  for (let round = 0; round < 3; round++) await breathe().then(runInNewContext('gc'));
+  const next = updates.next();
+  await breathe();
+  hangUp.abort();
+  expect((await next).done).toBe(true);
+});
+
+test('a redirect is not followed', async () => {
+  const paths = [];
+  const { api } = await clientOf(({ url }, response) => {
+    paths.push(url);
+    response.writeHead(307, { location: '/elsewhere' }).end();
+  });
+  await expect(api.listSessions({})).rejects.toMatchObject({ code: 'unreachable' });
+  expect(paths).toEqual(['/api/sessions']);
 });

@@ -30,7 +30,7 @@ export function toRequest(route: Route, input: Record<string, unknown>): HttpReq
 export async function open({ transport, token }: Endpoint, request: HttpRequest): Promise<HttpResponse> {
   const headers = { ...request.headers, authorization: `Bearer ${token}` };
   const response = await transport({ ...request, headers }).catch((cause) => failed(request, cause));
-  if (response.status < 300) return response;
+  if (response.status === 200) return response;
   throw errorIn(await readText(response, request), response.status);
 }
 

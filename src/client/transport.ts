@@ -18,7 +18,8 @@ export type Transport = (request: HttpRequest) => Promise<HttpResponse>;
 export const fetchTransport =
   (url: string): Transport =>
   async ({ path, ...init }) => {
-    const response = await fetch(new URL(path, url), { ...init, redirect: 'error' });
+    // With `redirect: 'error'`, Node 20 no longer aborts a response once garbage has been collected.
+    const response = await fetch(new URL(path, url), { ...init, redirect: 'manual' });
     return { status: response.status, chunks: textOf(response) };
   };
 
