@@ -1,6 +1,4 @@
-import { chmodSync, mkdirSync, realpathSync } from 'node:fs';
 import { totalmem } from 'node:os';
-import { join } from 'node:path';
 import type { Adapter } from '../agents/adapter.ts';
 import { builtInAdapters } from '../agents/built-in.ts';
 import { ownerOf } from '../process/marker.ts';
@@ -15,11 +13,11 @@ import { AgentList } from './agent/agent-list.ts';
 import { cleanEnvironment } from './agent/environment.ts';
 import { Pool } from './agent/pool.ts';
 import type { Context } from './context.ts';
+import { claimDataFolder } from './data-folder.ts';
 import { Feed } from './feed.ts';
 import { type Handlers, handlersFor } from './handlers.ts';
 import { followEvents } from './session/reading.ts';
 import { Sessions } from './sessions.ts';
-import { onDisk } from './storage.ts';
 
 /** An agent with its tools and a task or two. */
 const MEMORY_PER_AGENT = 600 * 1024 * 1024;
@@ -53,7 +51,7 @@ export interface Runtime extends SessionEntries {
 
 /** Opens a data folder, and attaches to any agents that were left running in it. */
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const dataDir = onDisk(() => createPrivateFolder(options.dataDir));
+  const dataDir = claimDataFolder(options.dataDir);
   const unlock = lockFolder(dataDir);
   let sessions: Sessions;
   try {
@@ -90,12 +88,6 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     updates: ({ signal } = {}) => feed.updates(signal),
   };
   return { ...sessionsOf(api), api, close: ({ agents = 'leave' } = {}) => (closed ??= close(agents)) };
-}
-
-function createPrivateFolder(path: string): string {
-  mkdirSync(join(path, 'runs'), { recursive: true, mode: 0o700 });
-  chmodSync(path, 0o700);
-  return realpathSync(path);
 }
 
 async function openContext(dataDir: string, options: RuntimeOptions): Promise<Context> {

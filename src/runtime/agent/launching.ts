@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { startDetached } from '../../process/detached.ts';
 import { DATA_DIR_VARIABLE, formatMarker, MARKER_VARIABLE } from '../../process/marker.ts';
 import { HoldfastError, messageOf } from '../../protocol/errors.ts';
@@ -11,6 +10,7 @@ import { noteAgentGroups } from '../leftovers/unreported-shells.ts';
 import type { LiveSession } from '../session/live-session.ts';
 import { AgentProcess, runFolder } from './agent-process.ts';
 import { environmentOf } from './environment.ts';
+import { newRunId } from './run-id.ts';
 
 const START_TIMEOUT_MS = 60_000;
 
@@ -33,7 +33,7 @@ async function launchOnce(session: LiveSession, settings: Settings): Promise<voi
   const { context, journal, adapter } = session;
   const cwd = trustedFolder(context, settings.cwd);
   const missed = await missedTurns(session);
-  const runId = randomBytes(8).toString('hex');
+  const runId = newRunId();
   const marker = formatMarker({ owner: context.owner, sessionId: session.id, runId });
   const launchContext = {
     settings,

@@ -6,6 +6,7 @@ import { requestStop } from '../session/stopping.ts';
 import { plan } from '../settings/settings-commands.ts';
 import { putInForce } from '../settings/switching.ts';
 import { AgentProcess } from './agent-process.ts';
+import { isRunId } from './run-id.ts';
 
 /** Finishes what an earlier runtime had begun in this session. */
 export async function recover(session: LiveSession): Promise<void> {
@@ -53,6 +54,6 @@ function reportAbsence({ journal }: LiveSession, catchUp: () => void): void {
 export function removeEndedRuns({ dataDir }: Context, sessions: LiveSession[]): void {
   const live = new Set(sessions.map(({ journal }) => journal.records.get('run')?.id));
   for (const name of readdirSync(join(dataDir, 'runs'))) {
-    if (!live.has(name)) rmSync(join(dataDir, 'runs', name), { recursive: true, force: true });
+    if (isRunId(name) && !live.has(name)) rmSync(join(dataDir, 'runs', name), { recursive: true, force: true });
   }
 }
