@@ -9,7 +9,10 @@ export interface Route {
 const route = (method: Route['method'], path: string, bodyField?: string): Route => ({ method, path, bodyField });
 const SESSION = '/sessions/:sessionId';
 
-/** Raised when a client and a server of different releases can no longer understand each other. */
+/**
+ * Raised when a client and a server of different releases can no longer understand each other. A new type of event
+ * raises it too, since a server refuses one that it does not know from a remote host.
+ */
 export const PROTOCOL_VERSION = 1;
 
 /** Where each operation is served. Kept apart from the schemas so that a client need not load those. */
