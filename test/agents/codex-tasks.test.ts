@@ -58,7 +58,15 @@ test('results that end during a turn wake one turn, apart from a queued message'
   expect(reports(rig)).toHaveLength(2);
 });
 
-test('a result that the model collected itself wakes nothing', async () => {
+test.each([
+  { does: 'wakes nothing', end: 'true', code: 0, wakes: [] },
+  {
+    does: 'is told again after SIGKILL, which may be an eviction',
+    end: 'kill -9 $$',
+    code: 137,
+    wakes: ['task: WOKE failed'],
+  },
+])('a result that the model collected itself $does', async ({ end, code, wakes }) => {
   const poll = () => ({
     tool: 'write_stdin',
     input: { session_id: Number(/session ID (\d+)/.exec(lastInput(rig))[1]), yield_time_ms: 30_000 },
@@ -66,12 +74,12 @@ test('a result that the model collected itself wakes nothing', async () => {
   const respond = ({ prompt, step }) =>
     prompt === 'collect' ? (step === 0 ? { say: 'Waiting.', ...poll() } : { say: 'Got it.' }) : undefined;
   const { rig, session } = await start(codex, unasked, { respond });
-  await session.ask(script(shell(blockUntil('go'))));
+  await session.ask(script(shell(`${blockUntil('go')}; ${end}`)));
   await session.send('collect');
   await said(session, 'Waiting.');
   rig.touch('go');
-  expect(await story(session)).toEqual(['user: DONE', 'user: Waiting.\n\nGot it.']);
-  expect(lastInput(rig)).toContain('Process exited with code 0');
+  expect(await story(session)).toEqual(['user: DONE', 'user: Waiting.\n\nGot it.', ...wakes]);
+  expect(lastInput(rig)).toContain(`Process exited with code ${code}`);
 });
 
 test('with waking off, a result goes with the next message, even to a new process', async () => {
@@ -199,9 +207,14 @@ test('a command that Codex ends to make room says so, and wakes the agent', asyn
   const crowd = `await Promise.all(Array.from({ length: 64 }, () =>
     tools.exec_command({ cmd: 'sleep 86399', yield_time_ms: 250, login: false })))`;
   await session.send(script(cell(30_000, crowd)));
-  expect(await eventOf(session, 'task.ended')).toMatchObject({ taskId: id, outcome: 'stopped', endedBy: 'agent' });
+  const { taskId, outcome, endedBy, summary } = await eventOf(session, 'task.ended');
+  // Which of the two Codex reports is a race within it.
+  expect([
+    [id, 'stopped', 'agent', 'Codex ended it before it had finished.'],
+    [id, 'failed', 'itself', 'Exited with code 137.'],
+  ]).toContainEqual([taskId, outcome, endedBy, summary]);
   await endedTurn(session, 'task');
-  expect(lastInput(rig)).toContain('<title>sleep 86398</title>\\nCodex ended it');
+  expect(lastInput(rig)).toContain(`<title>sleep 86398</title>\\n${summary}`);
 });
 
 const KINDS = [

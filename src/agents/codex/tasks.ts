@@ -17,6 +17,8 @@ const REPLIES_TO_HEAR = 2;
 const FROM_SCRIPT = 'exec-';
 /** The exit code of a command that Codex has ended unasked, as it does to make room for another. */
 const EVICTED = -1;
+/** Now and then it reports the signal that it used instead, as it would anybody's SIGKILL. */
+const KILLED = 137;
 
 type Ending = Omit<TaskEnd, 'endedBy'>;
 
@@ -79,7 +81,7 @@ export function commandEnded(codex: Codex, item: ItemOf<'commandExecution'>): vo
     // A script collects a result even when the model has stopped waiting for the script.
     const repliesNeeded = task.id.startsWith(FROM_SCRIPT) ? REPLIES_TO_HEAR : 0;
     const ending = { outcome: status === 'completed' ? status : 'failed', summary } as const;
-    end(codex, task, ending, output, processId ? { processId, repliesNeeded } : 'unheard');
+    end(codex, task, ending, output, processId && exitCode !== KILLED ? { processId, repliesNeeded } : 'unheard');
   }
 }
 
