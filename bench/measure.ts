@@ -30,9 +30,13 @@ export const cpuMs = (pid) =>
 
 /** Runs Node to its end, and gives what it printed. */
 export async function runNode(args, options) {
-  const child = spawn(process.execPath, args, { ...options, stdio: ['ignore', 'pipe', 'inherit'] });
-  const [printed, [code]] = await Promise.all([child.stdout.toArray(), once(child, 'close')]);
-  if (code !== 0) throw new Error(`node ${args.join(' ')} exited with ${code}`);
+  const child = spawn(process.execPath, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  const [printed, notes, [code]] = await Promise.all([
+    child.stdout.toArray(),
+    child.stderr.toArray(),
+    once(child, 'close'),
+  ]);
+  if (code !== 0) throw new Error(`node ${args.join(' ')} exited with ${code}: ${Buffer.concat(notes)}`);
   return Buffer.concat(printed).toString();
 }
 
