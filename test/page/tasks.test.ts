@@ -34,7 +34,7 @@ test('a row shows live output or steps, stops alone, and then says how it ended'
   expect(await accessibilityFaults(page)).toEqual([]);
 
   await button(card(page), 'Stop printer').click();
-  await button(card(page), 'Ended').click();
+  await button(card(page), 'Show ended').click();
   await expectText(card(page), 'Stopped by you');
   expect((await session.state()).tasks).toMatchObject([{ kind: 'subagent' }]);
 

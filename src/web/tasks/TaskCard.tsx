@@ -35,7 +35,7 @@ export function TaskCard({ session }: { session: Session }) {
             aria-pressed={withEnded}
             onClick={() => setWithEnded(!withEnded)}
           >
-            Ended
+            Show ended
           </Button>
         )}
         <StopAll session={session} />
