@@ -38,6 +38,18 @@ test('a page with no token or a wrong one says how to get in, and takes a pasted
   await page.getByLabel('Access token').waitFor();
 });
 
+test('a first link is kept although the page is reloaded before the server has answered', async () => {
+  const rig = await startServerRig();
+  const page = await (await openBrowser()).newPage();
+  await page.route('**/api/**', () => {});
+  await page.goto(`${rig.url}/work#token=${rig.token}`);
+  await page.waitForURL(`${rig.url}/work`);
+  await page.goto('about:blank');
+  await page.unroute('**/api/**');
+  await page.goto(`${rig.url}/work`);
+  await expectText(sidebar(page), 'New session');
+});
+
 test('a sign-in code works once, opened or pasted', async () => {
   const rig = await startServerRig();
   const link = `${rig.url}/work#code=${(await rig.api.createSignInCode({})).code}`;

@@ -19,7 +19,8 @@ async function redeem(code: string): Promise<string> {
 
 async function check(given: string): Promise<string> {
   if (!/^[!-~]+$/.test(given)) throw new Error('That is not a token or a sign-in link.');
-  if (given === token.get()) return given;
+  // With no other token to lose, it is kept at once: a reload during the check would lose this one.
+  if (token.get() === null || token.get() === given) return given;
   const { status } = await fetch('/api/server', { headers: { authorization: `Bearer ${given}` } });
   if (status === 401) throw new Error(WRONG_TOKEN);
   return given;
