@@ -152,10 +152,9 @@ test('live output holds still while a person reads further up', async () => {
   await scrolled;
 
   rig.touch('more');
-  await page.waitForResponse(
-    async (response) => response.url().includes('/output') && (await response.text()).includes('60000'),
-  );
-  await page.waitForResponse('**/output?*');
+  // The page asks for what follows the end only once it has read that far.
+  const end = Array.from({ length: 60_000 }, (_, n) => `${n + 1}\n`).join('').length;
+  await page.waitForRequest((request) => request.url().endsWith(`/output?after=${end}`));
   expect(await output.innerText()).toMatch(/30000\s*$/);
   await page.mouse.wheel(0, 5000);
   await expectText(output, '60000');
