@@ -232,12 +232,10 @@ describe('a long session', () => {
     await page.route('**/log?*before=*', (route) => released.then(() => route.continue()));
     await transcript.press('Home');
     await expect.poll(() => transcript.evaluate(({ scrollTop }) => scrollTop)).toBe(0);
-    const first = transcript.getByText(
-      await transcript
-        .getByText(/^You: Question/)
-        .first()
-        .textContent(),
-    );
+    // The list draws its top rows a frame after it has scrolled there, and shows them once they are measured.
+    const topmost = transcript.getByText(/^You: Question/).first();
+    await expect.poll(async () => (await isInView(topmost)) && (await topmost.isVisible())).toBe(true);
+    const first = transcript.getByText(await topmost.textContent());
     const { y } = await first.boundingBox();
     release();
     await expect.poll(() => transcript.evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(1000);
