@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
-const LAYERS = 'protocol process store agents workspace runtime testing client server cli web'.split(' ');
+const LAYERS = 'protocol process store workspace agents runtime testing client server cli web'.split(' ');
 const FOR_THE_PAGE = ['protocol', 'client', 'web'];
 
 const layerOf = (path) => path.split(sep)[0];

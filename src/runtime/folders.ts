@@ -1,9 +1,10 @@
 import { realpathSync, statSync } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { HoldfastError, messageOf } from '../protocol/errors.ts';
 import type { Folder } from '../protocol/workspace.ts';
+import { ancestry, repositoryTop, statOf } from '../workspace/paths.ts';
 import type { Context } from './context.ts';
 
 /** The real path of a folder as a person typed it. Trust follows real paths, so that a link cannot borrow it. */
@@ -16,10 +17,6 @@ function resolveFolder({ env }: Context, typed: string): string {
     // Missing, unreadable or a file: the advice is the same.
   }
   throw new HoldfastError('folder_missing', `There is no folder ${path}. Create it, or choose another folder.`);
-}
-
-function ancestry(path: string): string[] {
-  return dirname(path) === path ? [path] : [path, ...ancestry(dirname(path))];
 }
 
 const isTrusted = ({ store }: Context, realPath: string) => ancestry(realPath).some((path) => store.isTrusted(path));
@@ -41,18 +38,14 @@ export async function describeFolder(context: Context, typed = '~'): Promise<Fol
   const entries = await readdir(path, { withFileTypes: true }).catch((cause) => {
     throw new HoldfastError('folder_missing', `Cannot read ${path}: ${messageOf(cause)}`, { cause });
   });
-  const statOf = (...parts: string[]) => stat(join(...parts)).catch(() => undefined);
   const isFolder = await Promise.all(
     entries.map(async (entry) => (entry.isSymbolicLink() ? await statOf(path, entry.name) : entry)?.isDirectory()),
   );
-  // In a worktree `.git` is a file. An empty folder of that name, such as a sandbox leaves, is no repository.
-  const isRepositoryTop = async (folder: string) =>
-    (await statOf(folder, '.git'))?.isFile() || !!(await statOf(folder, '.git', 'HEAD'));
   return {
     path,
     parent: ancestry(path)[1] ?? null,
     folders: entries.flatMap(({ name }, index) => (isFolder[index] ? name : [])).sort(),
     trusted: isTrusted(context, path),
-    inRepository: (await Promise.all(ancestry(path).map(isRepositoryTop))).includes(true),
+    inRepository: !!(await repositoryTop(path)),
   };
 }

@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { HoldfastError } from '../protocol/errors.ts';
 import type { SessionState, Worktree } from '../protocol/session.ts';
+import { holds } from '../workspace/paths.ts';
 import { assertNothingToLose, removeWorktree } from '../workspace/worktrees.ts';
 import { parkOrRefuse } from './agent/pool.ts';
 import type { LiveSession } from './session/live-session.ts';
 import type { Sessions } from './sessions.ts';
 import { recordChange } from './settings/switching.ts';
 
-const worksIn = ({ settings }: SessionState, { path }: Worktree) => `${settings.cwd}/`.startsWith(`${path}/`);
+const worksIn = ({ settings }: SessionState, { path }: Worktree) => holds(path, settings.cwd);
 
 /** Moves a session to the same folder of the main checkout, so that its conversation can go on. */
 function leave(session: LiveSession, worktree: Worktree): void {

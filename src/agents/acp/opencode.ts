@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import * as z from 'zod';
 import { HoldfastError, messageOf } from '../../protocol/errors.ts';
+import { holds, repositoryTop } from '../../workspace/paths.ts';
 import type { LaunchContext } from '../adapter.ts';
 import type { AcpAgent } from './index.ts';
 
@@ -27,18 +27,9 @@ async function readInlineConfig(text: string) {
   }
 }
 
-const holds = (folder: string, path: string) => !`${relative(folder, path)}/`.startsWith('../');
-
-function repositoryOf(folder: string): string | undefined {
-  // In a linked worktree `.git` is a file. An empty folder of that name, which Codex's sandbox leaves, is no repository.
-  const git = join(folder, '.git');
-  if (existsSync(join(git, 'HEAD')) || (existsSync(git) && statSync(git).isFile())) return folder;
-  return folder === '/' ? undefined : repositoryOf(dirname(folder));
-}
-
 /** The rules that give way to the user's, and those that do not. */
-function rulesFor({ dataDir, settings: { cwd } }: LaunchContext) {
-  const project = repositoryOf(cwd) ?? cwd;
+async function rulesFor({ dataDir, settings: { cwd } }: LaunchContext) {
+  const project = (await repositoryTop(cwd)) ?? cwd;
   const isInProject = holds(project, dataDir);
   const denial = (path: string) => [join(path, '*'), 'deny'];
   // Within the project, OpenCode matches a path from the repository's root, or from `/` if it finds none.
@@ -56,7 +47,7 @@ function rulesFor({ dataDir, settings: { cwd } }: LaunchContext) {
  */
 async function inlineConfig(context: LaunchContext): Promise<string> {
   const own = await readInlineConfig(context.env.OPENCODE_CONFIG_CONTENT || '{}');
-  const { defaults, denials } = rulesFor(context);
+  const { defaults, denials } = await rulesFor(context);
   const first = Object.fromEntries(Object.keys(defaults).map((key) => [key, true]));
   const permission = { ...defaults, ...own.permission, ...denials };
   return JSON.stringify({ ...own, tools: { ...first, ...own.tools }, permission });
