@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isTokenShaped } from '../protocol/token.ts';
 import { replaceFile } from '../store/replace-file.ts';
 
 const pathIn = (dataDir: string) => join(dataDir, 'token');
@@ -10,7 +11,8 @@ export const newSecret = (): string => randomBytes(32).toString('base64url');
 /** The data folder's access token. It is empty if there is none that a header could carry. */
 export function readToken(dataDir: string): string {
   try {
-    return /^[!-~]+$/.exec(readFileSync(pathIn(dataDir), 'utf8').trim())?.[0] ?? '';
+    const stored = readFileSync(pathIn(dataDir), 'utf8').trim();
+    return isTokenShaped(stored) ? stored : '';
   } catch {
     return '';
   }

@@ -1,4 +1,5 @@
 import { type ErrorBody, messageOf } from '../../protocol/errors.ts';
+import { isTokenShaped } from '../../protocol/token.ts';
 import { createSavedStore, createStore } from '../ui/store.ts';
 
 /** Kept in storage, which belongs to this port alone. A cookie would also go to every other port on localhost. */
@@ -18,7 +19,7 @@ async function redeem(code: string): Promise<string> {
 }
 
 async function check(given: string): Promise<string> {
-  if (!/^[!-~]+$/.test(given)) throw new Error('That is not a token or a sign-in link.');
+  if (!isTokenShaped(given)) throw new Error('That is not a token or a sign-in link.');
   // With no other token to lose, it is kept at once: a reload during the check would lose this one.
   if (token.get() === null || token.get() === given) return given;
   const { status } = await fetch('/api/server', { headers: { authorization: `Bearer ${given}` } });
