@@ -22,7 +22,7 @@ import { focusComposer } from '../composer/drafts.ts';
 import { api } from '../connection/api.ts';
 import { exportSession, removeWorktree, showTerminalCommand } from '../history/actions.tsx';
 import { focusRequest } from '../requests/OpenRequests.tsx';
-import { interrupt, relabel, stopAll } from '../session/actions.tsx';
+import { interrupt, relabel, stopAll } from '../session/actions.ts';
 import { DeleteDialog } from '../session/DeleteDialog.tsx';
 import { RenameDialog } from '../session/RenameDialog.tsx';
 import { changeSettings } from '../settings/change-settings.tsx';

@@ -5,7 +5,7 @@ import type { AgentInfo } from '../../protocol/agents.ts';
 import type { Session } from '../../protocol/session.ts';
 import { isReplying } from '../../protocol/status.ts';
 import { api } from '../connection/api.ts';
-import { interrupt } from '../session/actions.tsx';
+import { interrupt } from '../session/actions.ts';
 import { defaultDelivery } from '../settings/preferences.ts';
 import { SessionPickers } from '../settings/SessionPickers.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';

@@ -12,7 +12,7 @@ import { Notice } from '../ui/Notice.tsx';
 import { Sentence } from '../ui/Sentence.tsx';
 import { useStore } from '../ui/store.ts';
 import { toastError } from '../ui/toast.tsx';
-import { relabel } from './actions.tsx';
+import { relabel } from './actions.ts';
 
 export function SessionNotices({ session, offer }: { session: Session; offer?: AgentInfo }) {
   const { id: sessionId, absence, pendingSettings } = session;

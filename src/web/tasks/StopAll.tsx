@@ -1,7 +1,7 @@
 import { OctagonX } from 'lucide-react';
 import type { Session } from '../../protocol/session.ts';
 import { agentTasks } from '../../protocol/status.ts';
-import { stopAll } from '../session/actions.tsx';
+import { stopAll } from '../session/actions.ts';
 import { Button } from '../ui/Button.tsx';
 
 export function StopAll({ session }: { session: Session }) {

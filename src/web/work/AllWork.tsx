@@ -6,7 +6,7 @@ import { linkTo, sessionPath } from '../connection/router.ts';
 import { sessions } from '../connection/sessions.ts';
 import { HostBadge } from '../hosts/HostBadge.tsx';
 import { RequestCard } from '../requests/RequestCard.tsx';
-import { interrupt } from '../session/actions.tsx';
+import { interrupt } from '../session/actions.ts';
 import { projectFolderOf, titleOf } from '../session/labels.ts';
 import { StatusIcon } from '../session/Status.tsx';
 import { isActive } from '../sidebar/projects.ts';
