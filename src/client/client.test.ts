@@ -17,6 +17,15 @@ test("a proxy's own page in place of an answer is a typed error, with a send's d
   });
 });
 
+test.each(['.', '..'])('the id %s never reaches another route', async (id) => {
+  const transport = vi.fn();
+  const { api } = createClient({ token: '', transport });
+  const refusal = { code: 'not_found' };
+  await expect(api.stopTask({ sessionId: 'a', taskId: id })).rejects.toMatchObject(refusal);
+  await expect(api.events({ sessionId: id })[Symbol.asyncIterator]().next()).rejects.toMatchObject(refusal);
+  expect(transport).not.toHaveBeenCalled();
+});
+
 test('a stream that goes silent counts as dropped after 40 s', async () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());

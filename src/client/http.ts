@@ -7,6 +7,12 @@ export interface Endpoint {
   token: string;
 }
 
+/** A URL drops `.` and `..`, even escaped, which would make the stop of one task the stop of all. */
+function toSegment(name: string, id: string): string {
+  if (id === '.' || id === '..') throw new HoldfastError('not_found', `Nothing has the ${name} "${id}".`);
+  return encodeURIComponent(id);
+}
+
 /** Spreads an operation's input over the path, the query and the body. */
 export function toRequest(route: Route, input: Record<string, unknown>): HttpRequest {
   const fields = { ...input };
@@ -15,7 +21,7 @@ export function toRequest(route: Route, input: Record<string, unknown>): HttpReq
     delete fields[name];
     return value;
   };
-  const path = route.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(String(take(name))));
+  const path = route.path.replace(/:(\w+)/g, (_, name: string) => toSegment(name, String(take(name))));
   const request = { method: route.method, path: `/api${path}`, headers: {} };
   const withBody = (body: unknown) => ({ body: JSON.stringify(body), headers: { 'content-type': 'application/json' } });
   if (carriesBody(route) && !route.bodyField) return { ...request, ...withBody(fields) };
