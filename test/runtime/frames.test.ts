@@ -47,6 +47,27 @@ test('junk, unknown frames and an oversized line end neither the session nor its
   expect([(await session.tasks()).length, rig.errors]).toEqual([1, []]);
 });
 
+test('ids that name what every object inherits are ids like any other', async () => {
+  const { rig, session, inject } = await withInjection();
+  const ids = ['constructor', '__proto__'];
+  inject(
+    ...ids.map((command_uuid) => ({ type: 'command_lifecycle', command_uuid, state: 'started' })),
+    announce(...ids.map((task_id) => ({ ...odd, task_id }))),
+  );
+  const { tasks } = await session.until(({ tasks }) => tasks.length > 0);
+  expect(tasks.map(({ id, toolId }) => [id, toolId])).toEqual(ids.map((id) => [id, undefined]));
+  expect([(await session.ask('again')).text, rig.errors]).toEqual(['ECHO again', []]);
+});
+
+test('an approval with a suggestion of an unknown kind is asked, without "always"', async () => {
+  const { session, inject } = await withInjection();
+  const asking = { subtype: 'can_use_tool', tool_name: 'Bash', tool_use_id: 't', input: { command: 'make' } };
+  const permission_suggestions = [{ type: 'novel', destination: 'session' }];
+  inject({ type: 'control_request', request_id: 'r', request: { ...asking, permission_suggestions } });
+  const { request } = await eventOf(session, 'request.opened');
+  expect([request.tool.command, request.always]).toEqual(['make', undefined]);
+});
+
 test('`init` alone opens no turn, an ambient task is not listed, and one of an unknown type is', async () => {
   const { session, inject } = await withInjection();
   inject(

@@ -8,6 +8,23 @@ import { describeTool } from './tools.ts';
 
 const text = z.string();
 
+/** What "always" would change, for each kind of update that can be put in words. */
+const change = z.union([
+  z.object({ mode: text }).transform(({ mode }) => (mode === 'acceptEdits' ? 'All edits' : `The mode ${mode}`)),
+  z.object({ directories: z.array(text) }).transform(({ directories }) => `Access to ${directories.join(', ')}`),
+  z
+    .object({ rules: z.array(z.object({ toolName: text, ruleContent: text.nullish() })) })
+    .transform(({ rules }) =>
+      rules.map(({ toolName, ruleContent }) => (ruleContent ? `${toolName}(${ruleContent})` : toolName)).join(', '),
+    ),
+]);
+
+const SCOPES = new Map([
+  ['session', 'in this session'],
+  ['cliArg', 'in this session'],
+  ['userSettings', 'everywhere'],
+]);
+
 const permissionRequest = z.object({
   subtype: z.literal('can_use_tool'),
   tool_name: text,
@@ -16,7 +33,11 @@ const permissionRequest = z.object({
   agent_id: text.optional(),
   decision_reason: text.optional(),
   suppress_always_allow_rule: z.boolean().optional(),
-  permission_suggestions: z.array(z.custom<PermissionUpdate>()).optional(),
+  // A suggestion that cannot be shown is not offered, and the request still is.
+  permission_suggestions: z
+    .array(z.custom<PermissionUpdate>((update) => change.safeParse(update).success))
+    .optional()
+    .catch(undefined),
 });
 
 const elicitation = z.object({
@@ -95,16 +116,7 @@ function toolRequest(id: string, raw: unknown): { request: AgentRequest; memo: O
 }
 
 function describeUpdate(update: PermissionUpdate): string {
-  const scope = { session: 'in this session', cliArg: 'in this session', userSettings: 'everywhere' }[
-    update.destination as string
-  ];
-  const where = scope ?? 'in this project';
-  if ('mode' in update) return `${update.mode === 'acceptEdits' ? 'All edits' : `The mode ${update.mode}`} ${where}`;
-  if ('directories' in update) return `Access to ${update.directories.join(', ')} ${where}`;
-  const rules = update.rules.map(({ toolName, ruleContent }) =>
-    ruleContent ? `${toolName}(${ruleContent})` : toolName,
-  );
-  return `${rules.join(', ')} ${where}`;
+  return `${change.parse(update)} ${SCOPES.get(update.destination) ?? 'in this project'}`;
 }
 
 export function answerRequest(link: ClaudeLink, request: AgentRequest, answer: Answer): void {

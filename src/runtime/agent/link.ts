@@ -12,6 +12,14 @@ import { onDisk } from '../storage.ts';
 /** Failures that the next message would only repeat. */
 const LASTING_FAILURES = new Set(['usage_limit', 'spending_limit', 'not_logged_in']);
 
+/** Drivers key their tables by the agent's ids. One such as `__proto__` or `constructor` must find nothing inherited. */
+function withBareTables(memory: unknown): unknown {
+  for (const table of Object.values(memory ?? {})) {
+    if (table && Object.getPrototypeOf(table) === Object.prototype) Object.setPrototypeOf(table, null);
+  }
+  return memory;
+}
+
 interface Parts {
   journal: Journal;
   line: KeeperLine;
@@ -42,7 +50,7 @@ export class SessionLink implements Link<unknown> {
 
   get memory(): unknown {
     const { records, isInStep } = this.#journal;
-    return isInStep ? records.edit('memory') : records.get('memory');
+    return withBareTables(isInStep ? records.edit('memory') : records.get('memory'));
   }
 
   get now(): number {
