@@ -73,7 +73,7 @@ export const hasEnded = ({ status }: ToolUpdate): boolean => status === 'complet
 export function trackTool(link: AcpLink, update: ToolUpdate): ToolCall {
   const { tools } = link.memory;
   const id = update.toolCallId;
-  const known = Object.hasOwn(tools, id) ? tools[id] : undefined;
+  const known = tools[id];
   // The title that comes with the end is often a summary of the result.
   const call = describeTool(known && hasEnded(update) ? { ...update, title: undefined } : update, known?.call);
   if (JSON.stringify(call) !== JSON.stringify(known?.call)) link.emit({ type: 'tool.started', tool: call });

@@ -66,7 +66,7 @@ function readWork(link: AcpLink, rpc: JsonRpc, update: Work): void {
     const isOwn = ({ toolId }: { toolId: string }) => toolId === update.toolCallId;
     if (hasEnded(update)) withdrawRequests(link, rpc, 'The agent went on without an answer.', isOwn);
     // News of a call that has ended starts no other turn, and no other call.
-    if (!link.state.turn || !(update.title || Object.hasOwn(memory.tools, update.toolCallId))) return;
+    if (!link.state.turn || !(update.title || memory.tools[update.toolCallId])) return;
   }
   openTurn(link, 'task');
 
