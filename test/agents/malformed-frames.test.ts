@@ -62,8 +62,10 @@ test.each(PROFILES.map((agent) => [agent.adapter.name, agent]))(
     expect(types).toEqual(expect.arrayContaining(['thinking.delta', 'request.opened', 'tool.ended', 'turn.ended']));
 
     const faults = fc.array(fc.tuple(fc.noBias(fc.nat()), manglings), { maxLength: 30, size: 'max' });
+    // Junk in Codex's answer to a prompt reads as a refusal, though Codex goes on to take the message.
+    const mayTakeHeld = agent.adapter.id === 'codex';
     fc.assert(
-      fc.property(faults, (some) => checkInvariants(replay(agent.adapter, tape, some))),
+      fc.property(faults, (some) => checkInvariants(replay(agent.adapter, tape, some), { mayTakeHeld })),
       { seed: 7, numRuns: 100 },
     );
   },

@@ -114,7 +114,7 @@ const SPANS = {
 };
 
 /** Whatever opened closes once, and a replay of the log equals the live state. It ends the world's agent. */
-export function checkInvariants(world) {
+export function checkInvariants(world, { mayTakeHeld = false } = {}) {
   const replayed = world.log().reduce(fold, undefined);
   const { status, lastEventId, ...followed } = world.client;
   for (const state of [world.journal.state, new Journal(store.session(world.id)).state, followed]) {
@@ -129,8 +129,7 @@ export function checkInvariants(world) {
     expect(eventSchema.safeParse(event).error?.message, event.type).toBeUndefined();
     const [name, step] = SPANS[event.type]?.(event) ?? [];
     if (!name) continue;
-    // An agent may take a message that it seemed to have refused.
-    if (event.type === 'message.taken' && held.delete(event.messageId)) continue;
+    if (mayTakeHeld && event.type === 'message.taken' && held.delete(event.messageId)) continue;
     if (event.type === 'message.held') held.add(event.messageId);
     open.set(name, (open.get(name) ?? 0) + step);
     expect(open.get(name), name).toBe(step > 0 ? 1 : 0);
