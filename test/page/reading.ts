@@ -16,3 +16,14 @@ export const isInView = (locator) =>
     (element) =>
       new Promise((resolve) => new IntersectionObserver(([entry]) => resolve(entry.isIntersecting)).observe(element)),
   );
+
+/** Waits until a few frames in a row draw the same rows in the same places. */
+export const settled = (transcript) =>
+  transcript.evaluate(async (element) => {
+    for (let last, same = 0; same < 3; ) {
+      await new Promise(requestAnimationFrame);
+      const now = element.scrollTop + element.innerHTML;
+      same = now === last ? same + 1 : 0;
+      last = now;
+    }
+  });

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { bash, blockUntil, script, shell, startServerRig, subagent } from '../rig.ts';
 import { accessibilityFaults } from './browser.ts';
 import { extendLog, turns } from './long-log.ts';
-import { isInView, readSession } from './reading.ts';
+import { isInView, readSession, settled } from './reading.ts';
+import { controlTimers } from './timers.ts';
 import { send } from './workbench.ts';
 
 async function start(options = {}, settings = {}) {
@@ -220,26 +221,49 @@ describe('a long session', () => {
     return { page, transcript, pagesRead };
   }
 
-  test('opens at the last of 10,000 turns, and loads earlier turns without moving what is being read', async () => {
-    const { page, transcript, pagesRead } = await long();
+  test('opens at the last of 10,000 turns, with one page read', async () => {
+    const { transcript, pagesRead } = await long();
     await expect.poll(() => isInView(transcript.getByText('Answer 9999.'))).toBe(true);
     expect(await pagesRead()).toBe(1);
+  });
+
+  test.each([
+    { when: 'while the reader is scrolling', scrollEnds: false },
+    { when: 'just as scrolling ends', scrollEnds: true },
+  ])('adds earlier turns $when without moving what is being read', async ({ scrollEnds }) => {
+    const { page, transcript } = await long(turns(1000));
+    await page.addInitScript(controlTimers);
+    await page.reload();
+    await expect.poll(() => isInView(transcript.getByText('Answer 999.'))).toBe(true);
 
     let release;
     const released = new Promise((resolve) => {
       release = resolve;
     });
     await page.route('**/log?*before=*', (route) => released.then(() => route.continue()));
+    await page.evaluate(() => timers.hold());
     await transcript.press('Home');
     await expect.poll(() => transcript.evaluate(({ scrollTop }) => scrollTop)).toBe(0);
-    // The list draws its top rows a frame after it has scrolled there, and shows them once they are measured.
-    const topmost = transcript.getByText(/^You: Question/).first();
-    await expect.poll(async () => (await isInView(topmost)) && (await topmost.isVisible())).toBe(true);
-    const first = transcript.getByText(await topmost.textContent());
+    await settled(transcript);
+    const first = transcript.getByText(
+      await transcript
+        .getByText(/^You: Question/)
+        .first()
+        .textContent(),
+    );
     const { y } = await first.boundingBox();
+
+    // A timer tells the list that scrolling has ended. Here it is due after rows are added and before they are measured.
+    if (scrollEnds) {
+      await transcript.evaluate((element) => {
+        const changes = new MutationObserver(() => element.scrollTop > 0 && timers.release());
+        changes.observe(element, { subtree: true, childList: true });
+      });
+    }
     release();
     await expect.poll(() => transcript.evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(1000);
-    await expect.poll(async () => Math.abs((await first.boundingBox()).y - y)).toBeLessThan(2);
+    await settled(transcript);
+    expect(Math.abs((await first.boundingBox()).y - y)).toBeLessThan(2);
   });
 
   test('lands on a search match near its start without loading what lies between', async () => {

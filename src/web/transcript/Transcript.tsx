@@ -49,7 +49,7 @@ function Reader({ session, offer, focusEventId }: TranscriptProps) {
     [sessionId, cwd, offer, focusId, toggled, leave],
   );
 
-  const { shift, loadNearby } = usePaging(log, view, list);
+  const { shift, loadNearby } = usePaging({ log, view, scroller, list, following });
   useLanding({ view, focusEventId, scroller, list, leave });
 
   const toLatest = () => (hasNewer ? navigate(sessionPath(sessionId), { replace: true }) : follow());
