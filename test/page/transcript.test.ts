@@ -231,10 +231,10 @@ describe('a long session', () => {
     { when: 'while the reader is scrolling', scrollEnds: false },
     { when: 'just as scrolling ends', scrollEnds: true },
   ])('adds earlier turns $when without moving what is being read', async ({ scrollEnds }) => {
-    const { page, transcript } = await long(turns(1000));
+    const { page, transcript } = await long();
     await page.addInitScript(controlTimers);
     await page.reload();
-    await expect.poll(() => isInView(transcript.getByText('Answer 999.'))).toBe(true);
+    await expect.poll(() => isInView(transcript.getByText('Answer 9999.'))).toBe(true);
 
     let release;
     const released = new Promise((resolve) => {
@@ -245,12 +245,9 @@ describe('a long session', () => {
     await transcript.press('Home');
     await expect.poll(() => transcript.evaluate(({ scrollTop }) => scrollTop)).toBe(0);
     await settled(transcript);
-    const first = transcript.getByText(
-      await transcript
-        .getByText(/^You: Question/)
-        .first()
-        .textContent(),
-    );
+    const topmost = transcript.getByText(/^You: Question/).first();
+    await expect.poll(async () => (await isInView(topmost)) && (await topmost.isVisible())).toBe(true);
+    const first = transcript.getByText(await topmost.textContent());
     const { y } = await first.boundingBox();
 
     // A timer tells the list that scrolling has ended. Here it is due after rows are added and before they are measured.
